@@ -1,0 +1,1 @@
+"""Open Stream Analytics."""
