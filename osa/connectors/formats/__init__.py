@@ -1,0 +1,1 @@
+"""Turns the bytes of each format into tables of raw text, and results into files."""

@@ -1,0 +1,54 @@
+"""What the reading of any source is told, and what it gives back."""
+
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from osa.connectors.spelling import Spelling, TimeUnit
+from osa.engine.schema import EVENT_TIME, Field, Schema
+
+# One row for each event that was set aside (kind "event") and each value that became null (kind "value").
+NOTHING_SET_ASIDE = pl.DataFrame(schema=dict.fromkeys(("kind", "place", "reason", "text"), pl.String))
+
+
+@dataclass(frozen=True)
+class Reading:
+    spelling: Spelling = field(default_factory=Spelling)
+    shape: Schema | None = None  # the fields as the data names them; None until they are inferred
+    inferred: bool = False  # the shape came from data, so its integers may widen and new fields may join it
+    timed: bool = True  # events, rather than the rows of a reference
+    time_field: str | None = None
+    time_zone: str = "UTC"
+    time_unit: TimeUnit | None = None
+
+    def kept_name(self, name: str) -> str:
+        """What a field of the shape is called in events: the stream's own `event_time` takes that name."""
+        if not self.timed or name.casefold() != EVENT_TIME:
+            return name
+        if self.time_field and self.time_field.casefold() == EVENT_TIME:
+            return EVENT_TIME
+        return (self.shape or Schema()).unused(name, "input_")
+
+    @property
+    def schema(self) -> Schema:
+        """The fields of what is read."""
+        fields = [Field(self.kept_name(field.name), field.type) for field in self.shape or ()]
+        return Schema.of_events(fields) if self.timed else Schema(fields)
+
+    def with_shape(self, shape: Schema) -> "Reading":
+        return replace(self, shape=shape, inferred=True)
+
+
+@dataclass(frozen=True)
+class Decoded:
+    frame: pl.DataFrame
+    set_aside: pl.DataFrame
+    reading: Reading  # as the data settled it: with the shape inferred or widened
+
+    @property
+    def schema(self) -> Schema:
+        return self.reading.schema
+
+    @property
+    def events_set_aside(self) -> int:
+        return self.set_aside["kind"].to_list().count("event")
