@@ -1,0 +1,175 @@
+/** A drawing as ECharts options. Tooltips are built of text nodes, so users' text is never markup. */
+import type { EChartsOption, SeriesOption } from "echarts";
+
+import { formatCount, formatNumber, formatValue, wallTime, zoneOffset } from "../results/format";
+import { isCoordinate } from "../results/roles";
+import { type Field, findField } from "../results/types";
+import type { Drawing } from "./series";
+import { type ChartSettings, groups } from "./settings";
+
+const COLOURS = ["orange", "teal", "pink", "cyan", "yellow", "grape", "lime", "red"];
+const FEW_POINTS = 60;
+
+export interface Look {
+  timeZone: string;
+  /** Reads a CSS variable of the page's theme. */
+  theme: (variable: string) => string;
+}
+
+interface Hovered {
+  seriesIndex: number;
+  dataIndex: number;
+  seriesName: string;
+  color: string;
+  percent?: number;
+}
+
+export function describeChart({ type, x, y, split, combine }: ChartSettings): string {
+  const names = y.join(", ");
+  const how = combine.charAt(0).toUpperCase() + combine.slice(1);
+  const what = groups(type) ? (y.length ? `${how} ${names}` : "Number of results") : names;
+  return `${what} by ${x}${split !== null && type !== "pie" ? `, for each ${split}` : ""}`;
+}
+
+function tooltipNode(title: string, lines: { color: string; name: string; value: string }[]): HTMLElement {
+  const node = (tag: string, style: string, ...children: (Node | string)[]) => {
+    const element = document.createElement(tag);
+    element.style.cssText = style;
+    element.append(...children);
+    return element;
+  };
+  const rows = lines.slice(0, 12).map(({ color, name, value }) => {
+    const dot = node("span", `width:8px;height:8px;border-radius:50%;background:${color}`);
+    return node("div", "display:flex;gap:8px;align-items:center", dot, name, node("b", "margin-left:auto", value));
+  });
+  return node("div", "max-width:360px;overflow:hidden", node("div", "margin-bottom:4px", title), ...rows);
+}
+
+export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSettings, look: Look): EChartsOption {
+  const { type } = settings;
+  const { timeZone, theme } = look;
+  const xField = findField(fields, settings.x);
+  const yField = findField(fields, settings.y[0]);
+  const timed = xField?.type === "timestamp";
+  const [text, dimmed, border, body] = ["text", "dimmed", "default-border", "body"].map((name) =>
+    theme(`--mantine-color-${name}`),
+  );
+
+  const xText = (x: number | string | undefined) => {
+    if (timed && !Number.isNaN(new Date(x ?? "").getTime())) return wallTime(x ?? "", timeZone);
+    return xField && typeof x === "number" ? formatValue(x, xField, timeZone) : String(x);
+  };
+  const yText = (y: number | null | undefined) => {
+    if (y === null || y === undefined) return "empty";
+    if (yField && (yField.type === "duration" || isCoordinate(yField))) return formatValue(y, yField, timeZone);
+    return Number.isSafeInteger(y) ? formatCount(y) : formatNumber(y);
+  };
+  const formatter = (hovered: unknown) => {
+    const all = [hovered as Hovered | Hovered[]].flat();
+    const points = all.map(({ seriesIndex, dataIndex }) => drawing.series[seriesIndex]?.points[dataIndex]);
+    const lines = all.map(({ color, seriesName, percent }, index) => ({
+      color,
+      name: seriesName,
+      value: yText(points[index]?.y) + (percent === undefined ? "" : ` (${percent.toFixed(1)}%)`),
+    }));
+    return tooltipNode(xText(points[0]?.x), lines);
+  };
+
+  const legend = type === "pie" || drawing.series.length > 1 || settings.split !== null;
+  const common: EChartsOption = {
+    animation: false,
+    useUTC: true,
+    color: [
+      theme("--mantine-primary-color-5"),
+      ...COLOURS.map((name) => theme(`--mantine-color-${name}-6`)),
+      theme("--mantine-color-gray-5"),
+    ],
+    textStyle: { fontFamily: theme("--mantine-font-family"), color: dimmed },
+    legend: {
+      show: legend,
+      type: "scroll",
+      bottom: 4,
+      icon: "circle",
+      itemWidth: 10,
+      itemGap: 16,
+      textStyle: { color: text },
+      pageTextStyle: { color: dimmed },
+    },
+    tooltip: {
+      trigger: type === "pie" || type === "scatter" ? "item" : "axis",
+      formatter,
+      confine: true,
+      backgroundColor: body,
+      borderColor: border,
+      textStyle: { color: text, fontSize: 13 },
+    },
+  };
+  if (type === "pie") {
+    const data = drawing.series[0]?.points.map(({ x, y }) => ({ name: xText(x), value: y ?? 0 }));
+    const label = {
+      color: text,
+      formatter: ({ name, percent }: { name: string; percent?: number }) => `${name}  ${percent?.toFixed(1)}%`,
+    };
+    const itemStyle = { borderColor: body, borderWidth: 2, borderRadius: 4 };
+    const name = drawing.series[0]?.name;
+    return {
+      ...common,
+      series: [{ type, name, data, label, itemStyle, radius: ["38%", "66%"], center: ["50%", "47%"] }],
+    };
+  }
+
+  // ECharts places ticks in UTC alone. Shifted by the zone's offset, they fall on its round hours and midnights.
+  const shift = timed ? zoneOffset(Number(drawing.series[0]?.points.at(-1)?.x ?? 0), timeZone) : 0;
+  const tick = (shifted: number) => {
+    const time = wallTime(shifted - shift, timeZone).slice(11);
+    if (shifted % 86_400_000 === 0 && /^(23|00|01):/.test(time)) return new Date(shifted).toISOString().slice(0, 10);
+    const fraction = shifted % 1000 ? String((shifted % 1000) / 1000).slice(1) : "";
+    return time.endsWith(":00") && !fraction ? time.slice(0, 5) : time + fraction;
+  };
+  const axis = {
+    axisLine: { lineStyle: { color: border } },
+    axisTick: { show: false },
+    axisLabel: { color: dimmed, hideOverlap: true },
+    splitLine: { lineStyle: { color: border, opacity: 0.5 } },
+  };
+  const series = drawing.series.map(({ name, points }): SeriesOption => {
+    const data = points.map(({ x, y }) => [typeof x === "number" ? x + shift : x, y]);
+    const few = points.length <= FEW_POINTS;
+    if (type === "bar") return { type, name, data, barMaxWidth: 48, itemStyle: { borderRadius: [3, 3, 0, 0] } };
+    if (type === "scatter")
+      return { type, name, data, symbolSize: few ? 10 : 5, itemStyle: { opacity: 0.6 }, progressive: 0 };
+    const areaStyle = type === "area" ? { opacity: drawing.series.length > 3 ? 0.08 : 0.2 } : undefined;
+    return {
+      type: "line",
+      name,
+      data,
+      areaStyle,
+      symbol: "circle",
+      symbolSize: 6,
+      showSymbol: few,
+      lineStyle: { width: few ? 2 : 1.25 },
+    };
+  });
+  return {
+    ...common,
+    grid: { left: 16, right: 28, top: 16, bottom: legend ? 40 : 12, outerBoundsMode: "same" },
+    xAxis: drawing.categories
+      ? {
+          ...axis,
+          type: "category",
+          data: drawing.categories,
+          axisLabel: {
+            ...axis.axisLabel,
+            interval: 0,
+            width: 120,
+            overflow: "truncate",
+            rotate: drawing.categories.length > 8 ? 60 : 0,
+          },
+        }
+      : timed
+        ? { ...axis, type: "time", axisLabel: { ...axis.axisLabel, formatter: tick } }
+        : { ...axis, type: "value", scale: true },
+    yAxis: { ...axis, type: "value", scale: type === "line" || type === "scatter" },
+    series,
+  };
+}

@@ -1,0 +1,31 @@
+/** The mark of a field's type. */
+import {
+  IconCalendarTime,
+  IconDecimal,
+  IconHash,
+  IconHourglass,
+  IconLetterCase,
+  IconList,
+  IconToggleLeft,
+} from "@tabler/icons-react";
+
+import type { FieldType } from "./types";
+
+const TYPES = {
+  text: { Icon: IconLetterCase, words: "Text" },
+  integer: { Icon: IconHash, words: "Whole number" },
+  number: { Icon: IconDecimal, words: "Number" },
+  boolean: { Icon: IconToggleLeft, words: "True or false" },
+  timestamp: { Icon: IconCalendarTime, words: "Date and time" },
+  duration: { Icon: IconHourglass, words: "Length of time" },
+  list: { Icon: IconList, words: "List" },
+};
+
+export function FieldTypeIcon({ type }: { type: FieldType }) {
+  const { Icon, words } = TYPES[type];
+  return (
+    <span title={words} style={{ display: "inline-flex", flex: "none", color: "var(--mantine-color-dimmed)" }}>
+      <Icon size={15} stroke={1.75} aria-hidden />
+    </span>
+  );
+}
