@@ -35,6 +35,8 @@ export const KINDS: Record<Kind, { title: string; plural: string; about: string;
 /** The kinds that the pages can make, in the order of the "New" menu. */
 export const CREATABLE: Kind[] = ["exploration", "stream", "reference", "target", "shape"];
 
+export const HAS_HEALTH: Kind[] = ["stream", "exploration", "target"];
+
 export function itemPath({ id, kind }: Pick<Item, "id" | "kind">): string {
   return kind === "exploration" ? `/explorations/${id}` : `/items/${id}`;
 }

@@ -56,11 +56,12 @@ export function useTopology(id: number, family: "immediate" | "extended" = "imme
 }
 
 /** The health of a stream, exploration or target, which updates itself. */
-export function useStatus(id: number, everyMs = 2000) {
+export function useStatus(id: number, { everyMs = 2000, enabled = true } = {}) {
   return useQuery({
     queryKey: ["status", id],
     queryFn: () => api.get<Status>(`items/${id}/status/`),
     refetchInterval: everyMs,
+    enabled,
   });
 }
 

@@ -98,3 +98,44 @@ export interface Topology {
   nodes: { id: number; kind: Kind; name: string }[];
   edges: { source: number; target: number }[];
 }
+
+export interface SetAside {
+  id: number;
+  at: string;
+  kind: "event" | "value";
+  place: string;
+  reason: string;
+  text: string;
+}
+
+export interface Accepted {
+  accepted: number;
+  set_aside: number;
+}
+
+export interface Sample {
+  fields: Field[];
+  time_field: string | null;
+  time_unit: string | null;
+  rows: Settings[];
+  problems: SetAside[];
+}
+
+export interface Rows {
+  fields: Field[];
+  rows: Settings[];
+  total: number;
+}
+
+export interface Upload {
+  path: string;
+  name: string;
+  size: number;
+}
+
+export interface Token {
+  id: number;
+  name: string;
+  created_at: string;
+  last_used_at: string | null;
+}
