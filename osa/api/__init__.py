@@ -1,0 +1,1 @@
+"""The REST calls. A view reads the request, calls one function and writes the answer."""

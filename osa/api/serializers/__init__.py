@@ -1,0 +1,1 @@
+"""The form of each request and answer, which is also what the OpenAPI document says."""

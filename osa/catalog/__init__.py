@@ -1,0 +1,1 @@
+"""The items that users save: their names, dependencies, published versions and files."""

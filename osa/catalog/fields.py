@@ -1,0 +1,90 @@
+"""Works out the fields of a stream, reference or shape. It may read a file, so it is called before a transaction."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from osa import definitions
+from osa.catalog import uploads
+from osa.catalog.lookup import named
+from osa.catalog.models import Item
+from osa.connectors.generator import GeneratorSource
+from osa.connectors.samples import Sample, sample, sample_generator
+from osa.definitions import Reference, Shape, Stream
+from osa.engine.problems import Problem, located
+from osa.engine.schema import Schema
+
+_READING_SETTINGS = ("source", "shape", "time_field", "time_zone", "time_unit")
+
+
+@dataclass(frozen=True)
+class Found:
+    fields: list[dict[str, str]] | None = None
+    inferred: dict[str, Any] = field(default_factory=dict)
+
+    def put_on(self, item: Item) -> None:
+        item.fields, item.inferred = self.fields, self.inferred
+
+
+def as_shape(fields: list[dict[str, Any]]) -> Schema:
+    """Checks the fields that a wizard sends."""
+    with located():
+        return Shape.model_validate({"name": "unsaved", "fields": fields}).as_schema()
+
+
+def named_shape(declared: definitions.Item) -> Schema | None:
+    name = getattr(declared, "shape", None)
+    with located("shape"):
+        return named("shape", name).schema if name else None
+
+
+def reads_as_before(item: Item, declared: definitions.Item) -> bool:
+    """Whether an edit leaves a stream or reference's data, and how it is read, alone."""
+    edited = declared.as_json()
+    return isinstance(declared, Stream | Reference) and all(
+        item.definition.get(key) == edited.get(key) for key in _READING_SETTINGS
+    )
+
+
+def find(declared: definitions.Item, shape: Schema | None) -> Found:
+    """What the item gives. A file that cannot be read as it says is refused here."""
+    if isinstance(declared, Shape):
+        return Found(declared.as_schema().as_json())
+    if not isinstance(declared, Stream | Reference):
+        return Found(shape.as_json() if shape else None)
+    if uploads.path_in(declared):
+        seen = sample_of(declared, shape)
+        if shape is None:
+            inferred = {"shape": seen.shape.as_json(), "time_unit": seen.time_unit}
+            return Found(given_by(declared, seen.shape), inferred)
+    return Found(given_by(declared, shape))
+
+
+def given_by(declared: Stream | Reference, shape: Schema | None) -> list[dict[str, str]] | None:
+    reading = declared.reading(shape)
+    if reading.shape is None:
+        return None
+    if reading.time_field:
+        with located("time_field"):
+            reading.shape[reading.time_field]
+    return reading.schema.as_json()
+
+
+def sample_of(declared: definitions.Item, shape: Schema | None, text: str | None = None) -> Sample:
+    """The first rows of the item's file or generator, or else of `text`."""
+    if not isinstance(declared, Stream | Reference):
+        raise Problem("Only a stream or a reference has data to sample.", path=("kind",))
+    if isinstance(declared.source, GeneratorSource):
+        return sample_generator(declared.source)
+    if path := uploads.path_in(declared):
+        with located("source", "path"):
+            file = uploads.resolve(path)
+        return sample(file, declared.reading(shape))
+    if not text:
+        raise Problem("Paste a few events, as they will be sent.", code="incomplete", path=("sample",))
+    return sample(text.encode(), declared.reading(shape))
+
+
+def sample_unsaved(definition: dict[str, Any], fields: list[dict[str, Any]] | None, text: str | None) -> Sample:
+    """For a wizard, where the item may have no name yet."""
+    declared = definitions.parse_item(definition | {"name": "unsaved"})
+    return sample_of(declared, named_shape(declared) if fields is None else as_shape(fields), text)

@@ -1,0 +1,1 @@
+"""Puts the server together: settings, routes, and the ASGI and Celery applications."""

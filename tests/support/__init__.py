@@ -1,0 +1,1 @@
+"""What all the tests share: a real server, a real browser, and the outside files."""
