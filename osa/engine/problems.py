@@ -10,6 +10,11 @@ from pydantic import ValidationError
 Step = str | int
 
 
+def location_of(path: Iterable[Step]) -> str:
+    """A path as text: `stages[1].fields[0].formula`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+
+
 class Problem(Exception):
     """A mistake in what a user wrote or sent. The message is a sentence that an analyst can act on."""
 
@@ -34,9 +39,7 @@ class Problem(Exception):
 
     @property
     def location(self) -> str | None:
-        """The path as text: `stages[1].fields[0].formula`."""
-        text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.path)
-        return text.removeprefix(".") or None
+        return location_of(self.path) or None
 
     def as_json(self) -> dict[str, Any]:
         details = {"span": self.span, "suggestion": self.suggestion}

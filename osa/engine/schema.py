@@ -30,6 +30,10 @@ class FieldType(StrEnum):
     def is_numeric(self) -> bool:
         return self in (FieldType.INTEGER, FieldType.NUMBER)
 
+    def goes_with(self, other: "FieldType") -> bool:
+        """Whether values of the two types can be compared, or share a field."""
+        return self is other or (self.is_numeric and other.is_numeric)
+
 
 _DTYPES: dict[FieldType, pl.DataType] = {
     FieldType.TEXT: pl.String(),

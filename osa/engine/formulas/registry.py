@@ -1,0 +1,137 @@
+"""The functions and operators that formulas know. Each is a Python function whose annotations give its types."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+import polars as pl
+
+from osa.engine.schema import FieldType
+
+# Beside the field types, a parameter may take:
+#   same      any type, the same for all such parameters; a result of it has that type too
+#   whole     a number, whose fraction is dropped
+#   shown     any type, turned into text
+#   constant  a number that is written out in the formula
+Kind = FieldType | Literal["same", "whole", "shown", "constant"]
+
+Text = Annotated[pl.Expr, FieldType.TEXT]
+Integer = Annotated[pl.Expr, FieldType.INTEGER]
+Number = Annotated[pl.Expr, FieldType.NUMBER]
+Boolean = Annotated[pl.Expr, FieldType.BOOLEAN]
+Timestamp = Annotated[pl.Expr, FieldType.TIMESTAMP]
+Length = Annotated[pl.Expr, FieldType.DURATION]
+List = Annotated[pl.Expr, FieldType.LIST]
+Same = Annotated[pl.Expr, "same"]
+Whole = Annotated[pl.Expr, "whole"]
+Shown = Annotated[pl.Expr, "shown"]
+ConstantNumber = Annotated[float, "constant"]
+Branches = Annotated[pl.Expr, FieldType.BOOLEAN, "same"]  # a condition and a value, in turn
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to call a function. A keyword-only `zone` or `tally` is supplied by the compiler."""
+
+    build: Callable[..., pl.Expr]
+
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self.build)
+
+    @cached_property
+    def parameters(self) -> list[inspect.Parameter]:
+        return [each for each in self._signature.parameters.values() if each.kind is not each.KEYWORD_ONLY]
+
+    @cached_property
+    def supplied(self) -> list[str]:
+        return [each.name for each in self._signature.parameters.values() if each.kind is each.KEYWORD_ONLY]
+
+    @property
+    def result(self) -> Kind:
+        return get_args(self._signature.return_annotation)[1]
+
+    def kinds(self, count: int) -> list[Kind] | None:
+        """What each of `count` arguments must be, or None if it does not take that many."""
+        kinds: list[Kind] = []
+        for parameter in self.parameters:
+            own = get_args(parameter.annotation)[1:]
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                kinds += own * ((count - len(kinds)) // len(own))
+            elif len(kinds) < count or parameter.default is parameter.empty:
+                kinds += own
+        return kinds if len(kinds) == count else None
+
+    @property
+    def usage(self) -> str:
+        def shown(each: inspect.Parameter) -> str:
+            if each.kind is each.VAR_POSITIONAL:
+                return "…"
+            return each.name if each.default is each.empty else f"[{each.name}]"
+
+        return ", ".join(map(shown, self.parameters))
+
+
+Build = TypeVar("Build", bound=Callable[..., pl.Expr])
+
+
+@dataclass
+class Function:
+    name: str
+    category: str
+    help: str
+    example: str
+    gives: object
+    forms: list[Form] = field(default_factory=list)
+
+    @property
+    def is_summary(self) -> bool:
+        return "tally" in self.forms[0].supplied
+
+    @property
+    def is_operator(self) -> bool:
+        return self.category == "Operators"
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({max((form.usage for form in self.forms), key=len)})"
+
+    def as_json(self) -> dict[str, Any]:
+        first = {get_args(form.parameters[0].annotation)[1] for form in self.forms if form.parameters}
+        numeric = bool(first & {FieldType.NUMBER, "whole"})
+        takes = [each for each in FieldType if first & {each, "same", "shown"} or (numeric and each.is_numeric)]
+        return {
+            "name": self.name,
+            "signature": self.signature,
+            "category": self.category,
+            "help": self.help,
+            "example": self.example,
+            "summary": self.is_summary,
+            "takes": [each.value for each in takes],
+        }
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def function(category: str, names: str, example: str, gives: object) -> Callable[[Build], Build]:
+    """Registers a function under `names`, its own first. The docstring is its help; a test runs the example."""
+
+    def register(build: Build) -> Build:
+        entry = Function(names.split()[0], category, inspect.getdoc(build) or "", example, gives, [Form(build)])
+        FUNCTIONS.update(dict.fromkeys(names.split(), entry))
+        return build
+
+    return register
+
+
+def also(name: str) -> Callable[[Build], Build]:
+    """Registers one more form of a function. The first form that fits the arguments is used."""
+
+    def register(build: Build) -> Build:
+        FUNCTIONS[name].forms.append(Form(build))
+        return build
+
+    return register

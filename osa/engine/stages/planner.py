@@ -1,0 +1,77 @@
+"""Turns a list of stages into a plan, and tells the editor about each of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from osa.engine.declarations import declared
+from osa.engine.plan import Plan
+from osa.engine.problems import Problem, located
+from osa.engine.schema import Schema
+from osa.engine.stages.base import STAGES, Context, Stage
+from osa.engine.stages.drafts import Draft, conditions, stage_types
+
+MAX_STAGES = 200
+
+
+@dataclass(frozen=True)
+class StageOutline:
+    draft: Draft
+    stage: Stage | None  # None if its settings are not valid in themselves
+    problem: Problem | None
+    before: Schema
+    after: Schema | None  # None from the first faulty stage on
+
+    @property
+    def title(self) -> str:
+        named = self.draft.get("type") if isinstance(self.draft, dict) else None
+        return next((each["title"] for each in stage_types() if each["type"] == named), "Unknown stage")
+
+    def as_json(self) -> dict[str, Any]:
+        old = set(self.before)
+        fields = [{"name": f.name, "type": f.type.value, "new": f not in old} for f in self.after or ()]
+        return {
+            "sentence": self.stage.sentence() if self.stage else self.title,
+            "fields": fields or None,
+            "problem": self.problem and self.problem.as_json(),
+            "conditions": conditions(self.draft),
+        }
+
+
+@dataclass(frozen=True)
+class Outline:
+    plan: Plan  # of the stages before the first faulty one
+    stages: list[StageOutline]
+
+
+def outline(stages: Sequence[Draft], source: Schema, *, time_zone: str, references: Callable[[str], Schema]) -> Outline:
+    """Plans as much of a draft as is valid. It raises nothing: each problem is put on its stage."""
+    plan, outlines = Plan(source), []
+    for index, draft in enumerate(stages):
+        before, stage, problem = plan.schema, None, None
+        reached = len(plan.stages) == index
+        switched_off = isinstance(draft, dict) and draft.get("enabled") is False
+        try:
+            if index >= MAX_STAGES:
+                raise Problem(f"An exploration has at most {MAX_STAGES} stages.", code="limit")
+            stage = declared("stage", STAGES, draft)
+            if reached and not switched_off:
+                plan = plan.then(stage.lower(Context(before, time_zone, references)))
+        except Problem as found:
+            problem = None if switched_off else found
+        if reached and switched_off:
+            plan = plan.then([])
+        outlines.append(StageOutline(draft, stage, problem, before, plan.schema if len(plan.stages) > index else None))
+    return Outline(plan, outlines)
+
+
+def build_plan(stages: Sequence[Draft], source: Schema, *, time_zone: str, references: Callable[[str], Schema]) -> Plan:
+    """Plans all of the stages, or raises the first one's problem."""
+    planned = outline(stages, source, time_zone=time_zone, references=references)
+    for index, each in enumerate(planned.stages):
+        if each.problem:
+            place = f", at {each.problem.location}" if each.problem.location else ""
+            place += f", character {each.problem.span[0] + 1}" if each.problem.span else ""
+            with located("stages", index, prefix=f"Stage {index + 1} ({each.title}){place}: "):
+                raise each.problem
+    return planned.plan
