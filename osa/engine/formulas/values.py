@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from osa.engine.durations import DAY
 from osa.engine.schema import FieldType
 
 _YEARS_1_TO_9999 = (-62_135_510_400_000_000, 253_402_214_400_000_000)  # less a day, for any time zone
@@ -46,7 +47,7 @@ def from_local(shown: pl.Expr, zone: str) -> pl.Expr:
         return time.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null").dt.epoch("us")
 
     a_day = pl.duration(days=1)
-    return timestamp(pl.coalesce(moment(shown), moment(shown - a_day) + a_day.dt.total_microseconds()))
+    return pl.coalesce(moment(shown), moment(shown - a_day) + DAY).cast(FieldType.TIMESTAMP.dtype)
 
 
 def as_text(value: pl.Expr, type: FieldType, zone: str) -> pl.Expr:

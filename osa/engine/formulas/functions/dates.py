@@ -8,7 +8,7 @@ import polars as pl
 
 from osa.engine.durations import DAY, HOUR, MINUTE, SECOND
 from osa.engine.formulas.registry import Integer, Length, Number, Timestamp, Whole, function
-from osa.engine.formulas.values import divided, from_local, local
+from osa.engine.formulas.values import divided, from_local, local, timestamp
 
 entry = partial(function, "Dates and times")
 
@@ -42,7 +42,7 @@ def _start_of_day(time: Timestamp, *, zone: str) -> Timestamp:
 def _add_months(time: Timestamp, months: Whole, *, zone: str) -> Timestamp:
     """The same time of day, some months later. A day that the month lacks becomes its last."""
     offset = pl.when(months.is_between(-_MOST_MONTHS, _MOST_MONTHS)).then(months.cast(pl.String) + "mo")
-    return from_local(local(time, zone).dt.offset_by(offset), zone)
+    return timestamp(from_local(local(time, zone).dt.offset_by(offset), zone))
 
 
 def _in_unit(unit: str, micros: int) -> None:

@@ -1,0 +1,43 @@
+"""What the cells ask of the keeper of one tally."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+import polars as pl
+
+from osa.engine.formulas import Tally
+from osa.engine.operators.summaries.chains import Chains, Runs
+from osa.engine.schema import FieldType
+
+
+class Accumulator(ABC):
+    def __init__(self, tally: Tally, chains: Chains) -> None:
+        self.tally = tally
+        self.chains = chains
+        self.type = (tally.arguments[0].type if tally.arguments else None) or FieldType.INTEGER
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """About how many bytes it holds."""
+
+    @abstractmethod
+    def add(self, slots: np.ndarray, cells: np.ndarray, arguments: list[pl.Series]) -> None:
+        """Takes the values of events that were just placed in these cells."""
+
+    @abstractmethod
+    def over(self, runs: Runs) -> pl.Series:
+        """The summary of each run."""
+
+    @abstractmethod
+    def snapshot(self, runs: Runs, renumbered: np.ndarray) -> pl.DataFrame:
+        """Its state, with each run made into one cell. `renumbered` gives each cell's run, or -1."""
+
+    @abstractmethod
+    def restore(self, state: pl.DataFrame) -> None:
+        """Takes on a snapshot, whose cells are already in the chains."""
+
+
+def numbers(values: np.ndarray) -> pl.Series:
+    """These floats, with null for what could not be computed."""
+    return pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True)
