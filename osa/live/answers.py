@@ -1,0 +1,104 @@
+"""Works out one connection's answers. Its calls block, so the consumer makes them in a thread, one at a time."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from osa.connectors.formats.writers import json_array
+from osa.engine.problems import Problem
+from osa.eventlog import leases, logs
+from osa.live.requests import PreviewRequest, ValuesRequest
+from osa.runtime import drafts, origins
+from osa.runtime.names import item_of, job_name
+from osa.runtime.preview import Preview
+from osa.runtime.values import counted
+
+FIRST_ROWS = 5000
+MORE_ROWS = 1000
+
+
+def message(kind: str, request: int | None, content: dict[str, Any], **written: bytes) -> str:
+    """`written` are members that are JSON already."""
+    members = "".join(f',"{name}":{text.decode()}' for name, text in written.items())
+    return f"{json.dumps({'type': kind, 'request': request} | content)[:-1]}{members}}}"
+
+
+def outline_message(request: PreviewRequest, draft: drafts.Draft) -> str:
+    source = {"fields": draft.outline.plan.source.as_json()}
+    stages = [stage.as_json() for stage in draft.outline.stages]
+    return message("outline", request.request, {"time_zone": draft.time_zone, "source": source, "stages": stages})
+
+
+@dataclass
+class _Sent:
+    total: int
+    news: object  # what else the last message depended on
+
+
+class Answers:
+    def __init__(self) -> None:
+        self._preview: Preview | None = None
+        self._made_for: object = None
+        self._sent: _Sent | None = None
+
+    def begin(self, request: PreviewRequest, draft: drafts.Draft, *, afresh: bool) -> None:
+        """Keeps the work done so far where the sound stages are the same, as when only the selection has changed."""
+        sound = request.stages[: len(draft.outline.plan.stages)]
+        made_for = (json.dumps(sound), draft.time_zone, request.history, [log.identity for log in draft.logs])
+        if afresh or made_for != self._made_for:
+            self._preview = self._made_for = None
+            self._preview = Preview(draft, drafts.history_length(request.history))
+        self._made_for, self._sent = made_for, None
+
+    def step(self) -> bool:
+        try:
+            return self._preview is not None and self._preview.step()
+        except BaseException:
+            self._preview = self._made_for = None
+            raise
+
+    def follow(self) -> bool:
+        """Looks for news. False if it has to begin again."""
+        if self._preview is None:
+            return False
+        source, *references = self._preview.draft.logs
+        log = logs.find(source.name or "")
+        if log is None or any(logs.find(reference.name or "") != reference for reference in references):
+            return False
+        if origins.is_loading(log) and (job := leases.find(job_name(item_of(log.name or "")))) and job.error:
+            raise Problem(job.error)
+        if following := self._preview.can_follow(log):
+            self._preview.follow(log)
+        return following
+
+    def results(self, request: PreviewRequest) -> tuple[str | None, int | None]:
+        """The next message, unless nothing has changed, and the wall time at which to look again."""
+        preview = self._preview
+        assert preview is not None
+        last = len(preview.tallies) - 1
+        stage = last if request.stage is None else min(request.stage, last)
+        tally, log, sent = preview.tallies[stage], preview.log, self._sent
+        self._sent = _Sent(tally.total, (log.events, log.clock, log.ended, log.set_aside))
+        if sent == self._sent:
+            return None, preview.keep_time()
+        content = {
+            "reset": sent is None,
+            "stage": stage,
+            "fields": tally.schema.as_json(),
+            "total": tally.total,
+            "counts": [one.total for one in preview.tallies] + [None] * (len(request.stages) - last),
+            "histogram": tally.histogram(log.newest),
+            "status": preview.status(),
+        }
+        rows = tally.latest(FIRST_ROWS if sent is None else min(tally.total - sent.total, MORE_ROWS))
+        so_far = preview.so_far(stage).head(MORE_ROWS)
+        written = {"rows": json_array(rows, tally.schema), "so_far": json_array(so_far, tally.schema)}
+        return message("results", request.request, content, **written), preview.keep_time()
+
+    def values(self, request: ValuesRequest) -> str:
+        """None are known for a stage that is faulty or a field that it lacks, as may be so in the midst of an edit."""
+        tallies = self._preview.tallies if self._preview else []
+        found = []
+        if request.stage < len(tallies) and request.field in (tally := tallies[request.stage]).schema:
+            found = counted(tally.frames, tally.schema[request.field], request.q)
+        return message("values", request.request, {"results": found})
