@@ -1,7 +1,5 @@
 """The fixtures that every test can use."""
 
-from contextlib import contextmanager
-
 import pytest
 
 from tests.support import browser as browsers
@@ -17,20 +15,10 @@ def shared():
     return SHARED
 
 
-@contextmanager
-def _served(server):
-    try:
-        yield server
-    finally:
-        server.close()
-        print(server.output)
-    assert "Traceback" not in server.output, "the server logged an exception"
-
-
 @pytest.fixture
 def new_server(tmp_path_factory):
     """A server that has not been started, and has no data folder yet."""
-    with _served(Server(tmp_path_factory.mktemp("server"))) as server:
+    with Server(tmp_path_factory.mktemp("server")) as server:
         yield server
 
 
@@ -43,7 +31,7 @@ def server(new_server):
 @pytest.fixture(scope="module")
 def module_server(tmp_path_factory):
     """The same, shared by a module's tests to save its start-up time. They must use different names."""
-    with _served(Server(tmp_path_factory.mktemp("server"))) as server:
+    with Server(tmp_path_factory.mktemp("server")) as server:
         yield server.start().set_up()
 
 

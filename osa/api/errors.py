@@ -52,8 +52,6 @@ def _as_problem(error: Exception, view: Any) -> Problem | None:
             )
         case ObjectDoesNotExist():
             return Problem("That does not exist. It may have been deleted.", code="not_found")
-        case exceptions.NotFound():
-            return Problem("That is not a page of this list. Start again from its first page.", path=("cursor",))
         case exceptions.MethodNotAllowed():
             return Problem(f"This address takes {', '.join(view.allowed_methods)}.", code="method_not_allowed")
         case exceptions.UnsupportedMediaType():

@@ -119,14 +119,14 @@ def _import(user: User, document: Any, packed: _Zip | None) -> list[Item]:
             records.refuse_taken_name(declared)
             declared = _with_upload(declared, packed) if packed else declared
             shape = shapes.get(getattr(declared, "shape", "")) or fields.named_shape(declared)
-            ready.append((Item(owner=user), declared, fields.find(declared, shape)))
+            ready.append((Item(owner=user, fields=fields.find(declared, shape)), declared))
     with transaction.atomic():
-        for item, declared, found in ready:
+        for item, declared in ready:
             with at(declared):
-                items.store(item, declared, found)
+                items.store(item, declared)
                 if isinstance(declared, Exploration):
                     plans.checked_fields(declared)
-    return [item for item, _, _ in ready]
+    return [item for item, _ in ready]
 
 
 def _with_upload(declared: definitions.Item, packed: _Zip) -> definitions.Item:

@@ -1,6 +1,5 @@
 """Works out the fields of a stream, reference or shape. It may read a file, so it is called before a transaction."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from osa import definitions
@@ -15,14 +14,7 @@ from osa.engine.schema import Schema
 
 _READING_SETTINGS = ("source", "shape", "time_field", "time_zone", "time_unit")
 
-
-@dataclass(frozen=True)
-class Found:
-    fields: list[dict[str, str]] | None = None
-    inferred: dict[str, Any] = field(default_factory=dict)
-
-    def put_on(self, item: Item) -> None:
-        item.fields, item.inferred = self.fields, self.inferred
+Fields = list[dict[str, str]] | None  # as an item stores them
 
 
 def as_shape(fields: list[dict[str, Any]]) -> Schema:
@@ -45,21 +37,16 @@ def reads_as_before(item: Item, declared: definitions.Item) -> bool:
     )
 
 
-def find(declared: definitions.Item, shape: Schema | None) -> Found:
+def find(declared: definitions.Item, shape: Schema | None) -> Fields:
     """What the item gives. A file that cannot be read as it says is refused here."""
     if isinstance(declared, Shape):
-        return Found(declared.as_schema().as_json())
+        return declared.as_schema().as_json()
     if not isinstance(declared, Stream | Reference):
-        return Found(shape.as_json() if shape else None)
-    if uploads.path_in(declared):
-        seen = sample_of(declared, shape)
-        if shape is None:
-            inferred = {"shape": seen.shape.as_json(), "time_unit": seen.time_unit}
-            return Found(given_by(declared, seen.shape), inferred)
-    return Found(given_by(declared, shape))
+        return shape.as_json() if shape else None
+    return given_by(declared, sample_of(declared, shape).shape if uploads.path_in(declared) else shape)
 
 
-def given_by(declared: Stream | Reference, shape: Schema | None) -> list[dict[str, str]] | None:
+def given_by(declared: Stream | Reference, shape: Schema | None) -> Fields:
     reading = declared.reading(shape)
     if reading.shape is None:
         return None

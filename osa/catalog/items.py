@@ -29,9 +29,9 @@ def create(user: User, definition: Json, own_fields: list[Json] | None = None) -
     require_right(user, declared.kind)
     records.refuse_taken_name(declared)
     shape = _shape(declared, own_fields)
-    found = fields.find(declared, shape)
+    item = Item(owner=user, fields=fields.find(declared, shape))
     with transaction.atomic():
-        return _save(user, Item(owner=user), declared, found, shape if own_fields else None)
+        return _save(user, item, declared, shape if own_fields else None)
 
 
 def update(user: User, item_id: int, revision: int, definition: Json, own_fields: list[Json] | None = None) -> Saved:
@@ -45,7 +45,9 @@ def update(user: User, item_id: int, revision: int, definition: Json, own_fields
     keeps_fields = item.kind == Kind.EXPLORATION or (not own_fields and fields.reads_as_before(item, declared))
     found = None if keeps_fields else fields.find(declared, shape)
     with transaction.atomic():
-        return _save(user, _at_revision(item_id, revision), declared, found, shape if own_fields else None)
+        item = _at_revision(item_id, revision)
+        item.fields = item.fields if keeps_fields else found
+        return _save(user, item, declared, shape if own_fields else None)
 
 
 @transaction.atomic
@@ -54,18 +56,15 @@ def duplicate(user: User, item_id: int) -> Saved:
     original = Item.objects.get(id=item_id)
     require_right(user, original.kind)
     declared = original.declared.model_copy(update={"name": records.free_name(original.kind, original.name, "copy")})
-    found = None if original.kind == Kind.EXPLORATION else fields.Found(original.fields, original.inferred)
-    return _save(user, Item(owner=user), declared, found, None)
+    return _save(user, Item(owner=user, fields=None if original.published else original.fields), declared, None)
 
 
 @transaction.atomic
-def delete(user: User, item_id: int) -> str:
-    """Returns the kind that it was."""
+def delete(user: User, item_id: int) -> None:
     item = Item.objects.get(id=item_id)
     require_right(user, item.kind)
     dependencies.refuse_if_used(item)
     item.delete()
-    return item.kind
 
 
 @transaction.atomic
@@ -79,14 +78,12 @@ def require_right(user: User, kind: str) -> None:
         raise Problem("Only an admin can add, change or delete a connection.", code="forbidden")
 
 
-def store(item: Item, declared: definitions.Item, found: fields.Found | None) -> None:
+def store(item: Item, declared: definitions.Item) -> None:
     """Checks what the definition names, and saves it. The caller holds the transaction."""
     dependencies.check(item, declared)
     if path := uploads.path_in(declared):
         with located("source", "path"):
             uploads.resolve(path)
-    if found:
-        found.put_on(item)
     records.write(item, declared)
 
 
@@ -106,18 +103,18 @@ def _shape(declared: definitions.Item, own_fields: list[Json] | None) -> Schema 
     return fields.as_shape(own_fields)
 
 
-def _save(user: User, item: Item, declared: definitions.Item, found: fields.Found | None, own: Schema | None) -> Saved:
-    old_name, old_fields, changed = item.name, item.fields, []
+def _save(user: User, item: Item, declared: definitions.Item, own: Schema | None) -> Saved:
+    old_name, changed = item.name, []
     if own is not None:
         shape, is_changed = _own_shape(user, item, declared, own)
         declared = declared.model_copy(update={"shape": shape.name})
         changed = [shape] if is_changed else []
-    store(item, declared, found)
+    store(item, declared)
     Item.objects.filter(id__in=[shape.id for shape in changed]).update(made_for=item)
     changed.append(item)
     if old_name and old_name != item.name:
         changed += renaming.carry_through(item, old_name)
-    if isinstance(declared, Shape) and old_fields not in (None, item.fields):
+    if isinstance(declared, Shape):
         changed += _reshape_users(item)
     return Saved(item, list({each.id: each for each in changed}.values()))
 
@@ -133,7 +130,8 @@ def _own_shape(user: User, item: Item, declared: definitions.Item, wanted: Schem
     else:
         shape = Item(owner=user)
         settings = {"kind": "shape", "name": records.free_name(Kind.SHAPE, declared.name, "shape")}
-    store(shape, definitions.parse_item(settings | {"fields": wanted.as_json()}), fields.Found(wanted.as_json()))
+    shape.fields = wanted.as_json()
+    store(shape, definitions.parse_item(settings | {"fields": shape.fields}))
     return shape, True
 
 

@@ -55,9 +55,9 @@ def time_zone_of(item: Item) -> str:
     return str(item.definition.get("time_zone", "UTC"))
 
 
-def set_fields(item_id: int, schema: Schema, **inferred: Any) -> None:
+def set_fields(item_id: int, schema: Schema) -> None:
     """Records what an item's data has shown. That is no edit, so it conflicts with none."""
-    Item.objects.filter(id=item_id).update(fields=schema.as_json(), **({"inferred": inferred} if inferred else {}))
+    Item.objects.filter(id=item_id).update(fields=schema.as_json())
 
 
 def seen_by(user: User) -> QuerySet[Item]:

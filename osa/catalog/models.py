@@ -41,7 +41,6 @@ class Item(models.Model):
     made_for = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # a shape that a wizard made
     definition = models.JSONField()
     fields = models.JSONField(null=True)  # what it gives, once that is known
-    inferred = models.JSONField(default=dict)  # what was learnt from its data along with the fields
 
     @property
     def declared(self) -> Any:

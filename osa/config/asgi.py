@@ -6,9 +6,11 @@ from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
+from django.urls import re_path
 
 import osa.config.celery  # noqa: F401
 from osa.config import wsgi
+from osa.engine.problems import Problem
 from osa.live.routing import websocket_urlpatterns
 from osa.runtime import service
 
@@ -22,7 +24,11 @@ Send = Callable[[Message], Awaitable[None]]
 async def _lifespan(scope: Message, receive: Receive, send: Send) -> None:
     for phase, act in (("startup", service.start), ("shutdown", service.stop)):
         await receive()
-        await asyncio.to_thread(act)
+        try:
+            await asyncio.to_thread(act)
+        except Problem as problem:
+            await send({"type": f"lifespan.{phase}.failed", "message": problem.message})
+            return
         await send({"type": f"lifespan.{phase}.complete"})
 
 
@@ -41,4 +47,9 @@ async def _http(scope: Message, receive: Receive, send: Send) -> None:
     await _threads(scope, whole_body, send)
 
 
-application = ProtocolTypeRouter({"http": _http, "websocket": URLRouter(websocket_urlpatterns), "lifespan": _lifespan})
+async def _no_such_socket(scope: Message, receive: Receive, send: Send) -> None:
+    await send({"type": "websocket.close"})
+
+
+_sockets = URLRouter([*websocket_urlpatterns, re_path("", _no_such_socket)])  # type: ignore[arg-type]
+application = ProtocolTypeRouter({"http": _http, "websocket": _sockets, "lifespan": _lifespan})

@@ -2,11 +2,15 @@
 
 import os
 import secrets
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from platformdirs import user_data_path
+
+from osa.engine.problems import Problem
 
 
 def data_folder() -> Path:
@@ -26,3 +30,14 @@ def secret_key(folder: Path) -> str:
             os.fsync(draft.fileno())
             os.link(draft.name, path)  # unlike a rename, it cannot replace the key of a process that was quicker
     return path.read_text()
+
+
+@contextmanager
+def sole_server(folder: Path) -> Iterator[None]:
+    """Keeps other servers off the folder. SQLite's lock works on every system, and ends with the process."""
+    with closing(sqlite3.connect(folder / "server.lock", timeout=0)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise Problem(f"Another server is using {folder}. Stop it, or name another in OSA_DATA_DIR.") from None
+        yield

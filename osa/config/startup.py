@@ -5,10 +5,13 @@ import os
 import signal
 import socket
 import sys
+from contextlib import nullcontext
 
 import django
+from django.conf import settings
 from django.db import DatabaseError
 
+from osa.config.folder import sole_server
 from osa.engine.problems import Problem
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -59,7 +62,8 @@ def serve(host: str, port: int) -> None:
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
     )
-    server.run([listener])
+    with nullcontext() if settings.BROKER_URL else sole_server(settings.DATA_DIR):
+        server.run([listener])
     if not server.started:
         raise Problem("The server could not start. The lines above say why.")
 
@@ -82,7 +86,6 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _housekeep_and_greet(host: str, port: int) -> str:
-    from django.conf import settings
     from django.contrib.sessions.backends.db import SessionStore
 
     from osa.accounts.users import setup_token

@@ -13,6 +13,15 @@ def ok(response):
     return response.json() if response.content else None
 
 
+def refusal(response, status, code=None):
+    """The error in an answer that must have that status, and the one form that all errors have."""
+    assert response.status_code == status, f"{response.status_code} {response.text}"
+    error = response.json()
+    assert {"code", "message", "location"} <= set(error)
+    assert code in (None, error["code"]), error
+    return error
+
+
 class Api(httpx.Client):
     """Paths are relative to /api/, such as `items/3/`."""
 

@@ -24,6 +24,17 @@ class Server:
         self._clients = []
         self._log.touch()
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        for client in self._clients:
+            client.close()
+        if self.process:
+            self.stop(signal.SIGKILL)
+        print(self.output)
+        assert "Traceback" not in self.output, "the server logged an exception"
+
     @property
     def url(self):
         return f"http://127.0.0.1:{self.port}"
@@ -66,12 +77,6 @@ class Server:
     def restart(self, how=signal.SIGTERM):
         self.stop(how)
         self.start()
-
-    def close(self):
-        for client in self._clients:
-            client.close()
-        if self.process:
-            self.stop(signal.SIGKILL)
 
     def command(self, *arguments, input=None):
         """Runs another `osa` command on its data folder."""

@@ -8,8 +8,8 @@ import tempfile
 os.environ["OSA_DATA_DIR"] = tempfile.mkdtemp(prefix="osa-tests-")
 atexit.register(shutil.rmtree, os.environ["OSA_DATA_DIR"], ignore_errors=True)
 
-from osa.config.settings import *  # noqa: F403
-from osa.config.settings import DATABASES
+from osa.config.settings import *  # noqa: E402, F403
+from osa.config.settings import DATABASES  # noqa: E402
 
 for database in DATABASES.values():
     database["TEST"] = {"NAME": database["NAME"]}  # files, because jobs are threads with connections of their own

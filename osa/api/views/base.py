@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import QueryDict, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -52,7 +54,10 @@ class View(APIView):
     def page(self, rows: QuerySet[Any], form: type[Form], limit: int, *ordering: str) -> Response:
         pages = CursorPagination()
         pages.page_size, pages.ordering = limit, ordering
-        results = pages.paginate_queryset(rows, self.request)
+        try:
+            results = pages.paginate_queryset(rows, self.request)
+        except (NotFound, ValidationError, ValueError):
+            raise Problem("That is no page of this list. Start again from its first page.", path=("cursor",)) from None
         return Response(form({"results": results, "next": pages.get_next_link()}).data)
 
     def shown(self, item_id: int, status: int = 200) -> Response:

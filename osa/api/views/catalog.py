@@ -55,7 +55,8 @@ class OneItem(View):
     @call("delete_item")
     def delete(self, request: Request, id: int) -> Response:
         """Deletes an item and its data. If others use it, the answer is 409 and names them."""
-        running.deleted(id, items.delete(self.user, id))
+        items.delete(self.user, id)
+        running.deleted(id)
         return Response(status=204)
 
 
