@@ -5,7 +5,7 @@ from django.conf import settings
 
 app = Celery("osa", include=["osa.runtime.tasks"])
 app.conf.update(
-    broker_url=settings.BROKER_URL or "memory://",
+    broker_url=settings.BROKER_URL or "memory://localhost/",
     broker_transport_options={} if settings.BROKER_URL else {"polling_interval": 0.05},
     broker_connection_retry_on_startup=True,
     task_acks_late=True,

@@ -155,7 +155,7 @@ def test_editing_a_shape_changes_its_streams_but_cannot_take_their_time_field(ap
     stream = api.create("stream", "s", {"at": "timestamp"}, source=REST, time_field="at")
     shape = shape_of(api, stream)
     ok(api.change(shape, fields=as_fields({"at": "timestamp", "v": "number"})))
-    api.send(stream, {"at": "2020-01-01T00:00:00Z", "v": 1.5})
+    api.post_events(stream, {"at": "2020-01-01T00:00:00Z", "v": 1.5})
     assert [field["name"] for field in api.item(stream)["fields"]] == ["at", "v", "event_time"]
     assert ok(api.get(f"items/{stream['id']}/rows/"))["rows"][0]["v"] == 1.5
     assert "“s”" in refusal(api.change(shape, fields=as_fields({"v": "number"})), 400)["message"]

@@ -43,7 +43,7 @@ def test_a_draft_may_name_a_reference_before_it_exists(api, orders):
 
 def test_renames_carry_through_and_nothing_stops(running, api, orders, shops, report, corner):
     api.publish(corner)
-    api.send(orders, [{"id": 1, "shop": "a"}, {"id": 2, "shop": "b"}])
+    api.post_events(orders, [{"id": 1, "shop": "a"}, {"id": 2, "shop": "b"}])
     api.results(corner, at_least=1)
     shape = ok(api.get("items/?kind=shape"))["results"][0]
     for item, name in ((orders, "sales"), (shops, "stores"), (report, "digest"), (shape, "Sale")):
@@ -60,7 +60,7 @@ def test_renames_carry_through_and_nothing_stops(running, api, orders, shops, re
     refusal(api.put(f"items/{corner['id']}/", json=stale), 409, "conflict")
 
     running.restart()
-    api.send(orders, [{"id": 3, "shop": "b"}, {"id": 4, "shop": "a"}])
+    api.post_events(orders, [{"id": 3, "shop": "b"}, {"id": 4, "shop": "a"}])
     assert [event["id"] for event in api.results(corner, at_least=2)] == [1, 4]
     wait_for(lambda: len(api.get(f"targets/{report['id']}/download/").text.splitlines()) == 3)
 

@@ -41,7 +41,7 @@ def test_results_are_paged_and_downloaded(api, orders):
 def test_a_stream_with_no_shape_can_be_published_before_its_first_event(api):
     stream = api.create("stream", "s", source={"type": "rest"})
     hot = api.publish(api.create("exploration", "Hot", source="s", stages=[{"type": "filter", "where": "t > 30"}]))
-    api.send(stream, [{"t": 20}, {"t": 35}])
+    api.post_events(stream, [{"t": 20}, {"t": 35}])
     assert [event["t"] for event in api.results(hot, at_least=1)] == [35]
     assert ok(api.change(stream, description="Edited"))["fields"][0] == {"name": "t", "type": "integer"}
 
@@ -58,7 +58,7 @@ def test_nothing_is_stored_of_a_body_that_is_cut_off(running, api, orders):
             total(api, orders)  # by now the server is waiting for the rest
             link.shutdown(socket.SHUT_WR)
             assert link.recv(100) == b""
-    api.send(orders, {"id": 3})
+    api.post_events(orders, {"id": 3})
     assert total(api, orders) == 1
 
 

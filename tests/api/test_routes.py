@@ -100,7 +100,7 @@ def test_answers_are_as_the_openapi_document_says(api, orders, shops):
     document = ok(api.get("schema/"))
     report = api.create("target", "report", sink={"type": "csv", "file_name": "report.csv"})
     exploration = api.publish(api.create("exploration", "All", source="orders", targets=["report"], tags=["a"]))
-    api.send(orders, [{"id": 1, "shop": "a", "total": "many"}])
+    api.post_events(orders, [{"id": 1, "shop": "a", "total": "many"}])
     api.results(exploration, at_least=1)
     checked = 0
     for path, methods in document["paths"].items():

@@ -61,7 +61,7 @@ class Api(httpx.Client):
         }
         return self.put(f"items/{item['id']}/", json=body)
 
-    def send(self, stream, events):
+    def post_events(self, stream, events):
         return ok(self.post(f"streams/{stream['id']}/events/", json=events))
 
     def publish(self, exploration):
