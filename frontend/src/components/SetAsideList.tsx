@@ -3,10 +3,9 @@ import { Badge, Box, Button, Code, Divider, Group, Stack, Text, Textarea } from 
 import { IconCircleCheck } from "@tabler/icons-react";
 import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { Fragment, useState } from "react";
-import { api, type Query } from "@/lib/api/client";
-import { nextPage } from "@/lib/api/items";
+import { api } from "@/lib/api/client";
 import { useCanEdit } from "@/lib/api/session";
-import type { Accepted, Page, SetAside } from "@/lib/api/types";
+import type { Accepted, SetAside, SetAsidePage } from "@/lib/api/types";
 import { notifyDone, notifyError } from "@/lib/notify";
 import { plural } from "./results/format";
 import { EmptyState, Loaded } from "./states";
@@ -19,9 +18,9 @@ export function SetAsideList({ itemId }: { itemId: number }) {
   const path = `items/${itemId}/set-aside/`;
   const list = useInfiniteQuery({
     queryKey: ["set-aside", itemId],
-    queryFn: ({ pageParam }) => api.get<Page<SetAside> & { count: number }>(path, pageParam),
-    initialPageParam: {} as Query,
-    getNextPageParam: nextPage,
+    queryFn: ({ pageParam }) => api.get<SetAsidePage>(path, { before: pageParam }),
+    initialPageParam: null as number | null,
+    getNextPageParam: (page) => page.next,
     refetchInterval: 5000,
   });
   const resend = useMutation({

@@ -17,12 +17,12 @@ import { explore } from "@/lib/api/explore";
 import { refreshCatalog, rememberItem, useNeighbours } from "@/lib/api/items";
 import { queryClient } from "@/lib/api/queryClient";
 import { useCanEdit } from "@/lib/api/session";
-import type { Item, Kind } from "@/lib/api/types";
+import type { Item, ItemName, Kind } from "@/lib/api/types";
 import { notifyDone, notifyError } from "@/lib/notify";
 import { Dialog } from "./Dialog";
 import { itemPath, KindIcon } from "./kinds";
 
-export function ItemLinks({ items }: { items: Pick<Item, "id" | "kind" | "name">[] }) {
+export function ItemLinks({ items }: { items: ItemName[] }) {
   return (
     <Stack gap={6}>
       {items.map((item) => (

@@ -1,5 +1,5 @@
 // The controls for values that need no widget: a choice, a switch, a number, text, or a list of texts.
-import { MultiSelect, NumberInput, Select, Switch, TagsInput, TextInput } from "@mantine/core";
+import { Autocomplete, MultiSelect, NumberInput, Select, Switch, TagsInput, TextInput } from "@mantine/core";
 import type { WidgetProps } from "./widget";
 
 function options(choices: unknown[], labels?: Record<string, string>) {
@@ -46,7 +46,27 @@ export function PlainControl({ schema, value, onChange, label, description, erro
       return (
         <MultiSelect {...list} data={options(schema.items.enum, schema["x-labels"] ?? schema.items["x-labels"])} />
       );
-    return <TagsInput {...list} placeholder="Type one, then press Enter" />;
+    const numeric = schema.items.type !== "string";
+    return (
+      <TagsInput
+        {...shared}
+        value={list.value.map(String)}
+        onChange={(texts) => onChange(texts.map((text) => (numeric && isFinite(Number(text)) ? Number(text) : text)))}
+        allowDuplicates={numeric}
+        placeholder={list.value.length ? undefined : "Type one, then press Enter"}
+      />
+    );
+  }
+  if (schema.examples && schema.examples.length > 1) {
+    return (
+      <Autocomplete
+        {...shared}
+        data={schema.examples.map(String)}
+        value={String(value ?? "")}
+        onChange={(text) => onChange(text || undefined)}
+        placeholder={placeholder}
+      />
+    );
   }
   return (
     <TextInput

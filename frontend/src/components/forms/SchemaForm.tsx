@@ -45,7 +45,8 @@ export function Control(props: WidgetProps) {
   if (variants(props.schema).size) return <Union {...(props as WidgetProps<Settings>)} />;
   if (props.schema.properties) return <Nested {...(props as WidgetProps<Settings>)} />;
   const { items } = props.schema;
-  if (items && (items.type !== "string" || items["x-widget"])) return <Rows {...(props as WidgetProps<unknown[]>)} />;
+  if (items && (items.properties || items.oneOf || items["x-widget"]))
+    return <Rows {...(props as WidgetProps<unknown[]>)} />;
   return <PlainControl {...props} />;
 }
 
@@ -138,7 +139,8 @@ function Union(props: WidgetProps<Settings>) {
 }
 
 function Rows(props: WidgetProps<unknown[]>) {
-  const { schema, value: rows = [], onChange, label, description, path, problem, siblings } = props;
+  const { schema, value, onChange, label, description, path, problem, siblings } = props;
+  const rows = value ?? (schema.default as unknown[] | undefined) ?? [];
   const row = schema.items ?? {};
   const noun = row.title?.toLowerCase() ?? "row";
   return (

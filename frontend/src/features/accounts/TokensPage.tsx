@@ -10,14 +10,14 @@ import { EmptyState, Loaded } from "@/components/states";
 import { TimeAgo } from "@/components/TimeAgo";
 import { api } from "@/lib/api/client";
 import { fetchAll } from "@/lib/api/items";
-import type { Token } from "@/lib/api/types";
+import type { IssuedToken, Token } from "@/lib/api/types";
 
 export default function TokensPage() {
   const tokens = useQuery({ queryKey: ["tokens"], queryFn: () => fetchAll<Token>("tokens/") });
   const [name, setName] = useState<string>();
   const [revoking, setRevoking] = useState<Token>();
   const create = useMutation({
-    mutationFn: () => api.post<Token & { token: string }>("tokens/", { name }),
+    mutationFn: () => api.post<IssuedToken>("tokens/", { name }),
     onSuccess: () => tokens.refetch().then(() => setName(undefined)),
   });
   const revoke = useMutation({

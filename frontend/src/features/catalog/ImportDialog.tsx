@@ -7,6 +7,7 @@ import { Dialog } from "@/components/Dialog";
 import { plural } from "@/components/results/format";
 import { api } from "@/lib/api/client";
 import { refreshCatalog } from "@/lib/api/items";
+import type { Imported } from "@/lib/api/types";
 import { notifyDone } from "@/lib/notify";
 
 export function ImportDialog({ onClose }: { onClose: () => void }) {
@@ -15,7 +16,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
     mutationFn: () => {
       if (!file) throw new Error("Choose the bundle's file first.");
       const type = /\.zip$/i.test(file.name) ? "application/zip" : "application/json";
-      return api.post<{ items: unknown[] }>("bundles/", new Blob([file], { type }));
+      return api.post<Imported>("bundles/", new Blob([file], { type }));
     },
     onSuccess: ({ items }) => {
       notifyDone(`Imported ${plural(items.length, "item")}.`);

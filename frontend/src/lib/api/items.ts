@@ -1,13 +1,14 @@
 // Reading and changing the catalog's items.
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
+import { unusedName } from "../names";
 import { api, type Query } from "./client";
 import { queryClient } from "./queryClient";
-import type { Declarations, Definition, Field, Item, Kind, Page, Status, Topology } from "./types";
+import type { Declarations, Definition, Field, Item, ItemName, Kind, Page, Status, Tag, Topology } from "./types";
 
 export type ItemFilter = { kind?: Kind[]; tag?: string[]; q?: string; favourite?: true };
 
 /** The query that asks for the page after this one. */
-export function nextPage(page: { next: string | null }): Query | undefined {
+function nextPage(page: { next: string | null }): Query | undefined {
   return page.next ? Object.fromEntries(new URL(page.next, location.href).searchParams) : undefined;
 }
 
@@ -22,6 +23,11 @@ export async function fetchAll<T>(path: string, query: Query = {}): Promise<T[]>
   return all;
 }
 
+/** `name`, numbered if an item already has it. */
+export async function freeName(name: string): Promise<string> {
+  return unusedName(name, await fetchAll<Item>("items/", { q: name }));
+}
+
 export function useItemPages(filter: ItemFilter) {
   return useInfiniteQuery({
     queryKey: ["catalog", "pages", filter],
@@ -34,7 +40,10 @@ export function useItemPages(filter: ItemFilter) {
 
 /** All the items of these kinds, for a picker. */
 export function useItems(...kind: Kind[]) {
-  return useQuery({ queryKey: ["catalog", "all", kind], queryFn: () => fetchAll<Item>("items/", { kind }) });
+  return useQuery({
+    queryKey: ["catalog", "all", kind],
+    queryFn: () => fetchAll<Item>("items/", { kind, limit: 1000 }),
+  });
 }
 
 export function useItem(id: number) {
@@ -44,7 +53,7 @@ export function useItem(id: number) {
 export function useTags() {
   return useQuery({
     queryKey: ["catalog", "tags"],
-    queryFn: () => fetchAll<{ tag: string; count: number }>("tags/"),
+    queryFn: () => fetchAll<Tag>("tags/"),
   });
 }
 
@@ -53,6 +62,18 @@ export function useTopology(id: number, family: "immediate" | "extended" = "imme
     queryKey: ["catalog", "topology", id, family],
     queryFn: () => api.get<Topology>(`items/${id}/topology/`, { family }),
   });
+}
+
+/** The items that use this one, and those that it uses. */
+export function useNeighbours({ id, kind }: Item) {
+  const { data, error } = useTopology(id);
+  // Edges follow the data, which flows into a target from the exploration that uses it.
+  const isUser = (node: ItemName) =>
+    data?.edges.some((edge) => edge.source === id && edge.target === node.id)
+      ? node.kind !== "target" || kind === "shape"
+      : kind === "target" && node.kind !== "shape";
+  const others = data?.nodes.filter((node) => node.id !== id);
+  return { error, data: others && { users: others.filter(isUser), used: others.filter((node) => !isUser(node)) } };
 }
 
 /** The health of a stream, exploration or target, which updates itself. */

@@ -1,23 +1,34 @@
-// The API's answers, by the names that the pages use.
+// The API's answers, by the names that the pages use. `make api-types` writes schema.d.ts from the OpenAPI document.
 import type { JsonSchema } from "../jsonSchema";
+import type { components } from "./schema";
 
-export type Kind = "stream" | "reference" | "map" | "connection" | "target" | "shape" | "exploration";
-export type FieldType = "text" | "integer" | "number" | "boolean" | "timestamp" | "duration" | "list";
-export type Role = "admin" | "analyst" | "viewer";
+type Schemas = components["schemas"];
+
+export type Accepted = Schemas["Accepted"];
+export type Field = Schemas["Field"];
+export type FieldType = Schemas["FieldType"];
+export type FunctionHelp = Schemas["FunctionHelp"];
+export type Imported = Schemas["Imported"];
+export type IssuedToken = Schemas["IssuedToken"];
+export type ItemName = Schemas["ItemName"];
+export type Kind = Schemas["ItemKind"];
+export type Role = Schemas["Role"];
+export type Rows = Schemas["Rows"];
+export type Sample = Schemas["Sample"];
+export type Session = Schemas["Session"];
+export type SetAside = Schemas["SetAside"];
+export type SetAsidePage = Schemas["SetAsidePage"];
+export type Status = Schemas["Status"];
+export type Tag = Schemas["Tag"];
+export type Token = Schemas["Token"];
+export type Topology = Schemas["Topology"];
+export type Upload = Schemas["Upload"];
+export type User = Schemas["User"];
+export type Version = Schemas["Version"];
+
+// The rest say more than the document can.
+
 export type Settings = Record<string, unknown>;
-
-export interface Field {
-  name: string;
-  type: FieldType;
-}
-
-export interface Problem {
-  code: string;
-  message: string;
-  location: string | null;
-  span?: [number, number];
-  suggestion?: string;
-}
 
 /** An item as a bundle holds it. */
 export interface Definition extends Settings {
@@ -27,115 +38,12 @@ export interface Definition extends Settings {
   tags?: string[];
 }
 
-export interface Item {
-  id: number;
-  kind: Kind;
-  name: string;
-  description: string;
-  tags: string[];
-  owner: string | null;
-  created_at: string;
-  updated_at: string;
-  favourite: boolean;
-  revision: number;
-  definition: Definition;
-  fields: Field[] | null;
-  published_version: number | null;
-  draft_changed: boolean;
-}
+export type Item = Omit<Schemas["Item"], "definition"> & { definition: Definition };
+export type Problem = Omit<Schemas["Problem"], "span"> & { span?: [number, number] };
+export type Declared = Omit<Schemas["Declared"], "schema"> & { schema: JsonSchema };
+export type Declarations = Record<"stages" | "sources" | "sinks", Declared[]> & { functions: FunctionHelp[] };
 
 export interface Page<T> {
   results: T[];
   next: string | null;
-}
-
-export interface User {
-  id: number;
-  name: string;
-  role: Role;
-}
-
-export interface Session {
-  user: User | null;
-  needs_setup: boolean;
-}
-
-export interface Declared {
-  type: string;
-  title: string;
-  description: string;
-  schema: JsonSchema;
-}
-
-export interface FunctionHelp {
-  name: string;
-  signature: string;
-  category: string;
-  help: string;
-  example: string;
-  summary: boolean;
-  takes: FieldType[];
-}
-
-export interface Declarations {
-  stages: Declared[];
-  sources: Declared[];
-  sinks: Declared[];
-  functions: FunctionHelp[];
-}
-
-export interface Status {
-  state: string;
-  error: string | null;
-  events: number;
-  last_event_at: string | null;
-  backlog: number;
-  set_aside: number;
-  late: number;
-}
-
-export interface Topology {
-  nodes: { id: number; kind: Kind; name: string }[];
-  edges: { source: number; target: number }[];
-}
-
-export interface SetAside {
-  id: number;
-  at: string;
-  kind: "event" | "value";
-  place: string;
-  reason: string;
-  text: string;
-}
-
-export interface Accepted {
-  accepted: number;
-  set_aside: number;
-}
-
-export interface Sample {
-  fields: Field[];
-  time_field: string | null;
-  time_unit: string | null;
-  rows: Settings[];
-  problems: SetAside[];
-}
-
-export interface Rows {
-  fields: Field[];
-  rows: Settings[];
-  total: number;
-}
-
-export interface Upload {
-  path: string;
-  name: string;
-  size: number;
-}
-
-export interface Token {
-  id: number;
-  name: string;
-  created_at: string;
-  last_used_at: string | null;
 }

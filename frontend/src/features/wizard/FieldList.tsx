@@ -1,0 +1,80 @@
+// A list of fields, whose types can be corrected.
+import { ActionIcon, Button, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
+import { IconPlus, IconX } from "@tabler/icons-react";
+import { useState } from "react";
+import { FIELD_TYPES, FieldTypeIcon } from "@/components/results/FieldTypeIcon";
+import type { Field, FieldType } from "@/lib/api/types";
+
+const TYPES = Object.entries(FIELD_TYPES).map(([value, { words }]) => ({ value, label: words }));
+
+interface Props {
+  fields: Field[];
+  /** Without it, the list cannot be changed. */
+  onChange?: (fields: Field[]) => void;
+  /** Whether fields can be added and renamed. A file's names are its own. */
+  named: boolean;
+  size: "xs" | "sm";
+}
+
+export function FieldList({ fields, onChange, named, size }: Props) {
+  const [added, setAdded] = useState<number>();
+
+  function add() {
+    setAdded(fields.length);
+    onChange?.([...fields, { name: "", type: "text" }]);
+  }
+
+  return (
+    <Stack gap={6} role="group" aria-label="Fields">
+      {fields.map((field, index) => {
+        const change = (part: Partial<Field>) => onChange?.(fields.with(index, { ...field, ...part }));
+        const called = field.name || `field ${index + 1}`;
+        return (
+          <Group key={index} gap={6} wrap="nowrap">
+            {named && onChange ? (
+              <TextInput
+                aria-label={`Name of field ${index + 1}`}
+                placeholder="Field name"
+                size={size}
+                flex={1}
+                autoFocus={index === added}
+                value={field.name}
+                onChange={(event) => change({ name: event.target.value })}
+              />
+            ) : (
+              <Text flex={1} truncate title={field.name}>
+                {field.name}
+              </Text>
+            )}
+            <NativeSelect
+              aria-label={`Type of ${called}`}
+              size={size}
+              w={size === "xs" ? 150 : 190}
+              flex="none"
+              leftSection={<FieldTypeIcon type={field.type} />}
+              leftSectionPointerEvents="none"
+              data={TYPES}
+              disabled={!onChange}
+              value={field.type}
+              onChange={(event) => change({ type: event.target.value as FieldType })}
+            />
+            {onChange && (
+              <ActionIcon
+                size="sm"
+                aria-label={`Leave out ${called}`}
+                onClick={() => onChange(fields.toSpliced(index, 1))}
+              >
+                <IconX size={14} />
+              </ActionIcon>
+            )}
+          </Group>
+        );
+      })}
+      {named && onChange && (
+        <Button variant="subtle" size="compact-sm" leftSection={<IconPlus size={14} />} mr="auto" onClick={add}>
+          Add field
+        </Button>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,44 @@
+// Sends a file to the server, with progress, and lets the user cancel.
+import { useCallback, useEffect, useEffectEvent, useState } from "react";
+import { postFile } from "@/lib/api/client";
+import type { Upload } from "@/lib/api/types";
+
+export interface Uploader {
+  /** The file on its way, if any. */
+  file: File | undefined;
+  share: number;
+  error: unknown;
+  start: (file: File) => void;
+  cancel: () => void;
+}
+
+export function useUpload(first: File | undefined, onDone: (upload: Upload) => void): Uploader {
+  const [file, setFile] = useState(first);
+  const [share, setShare] = useState(0);
+  const [error, setError] = useState<unknown>();
+  const done = useEffectEvent(onDone);
+
+  useEffect(() => {
+    if (!file) return;
+    const sending = new AbortController();
+    postFile<Upload>("uploads/", file, setShare, sending.signal).then(
+      (upload) => {
+        done(upload);
+        setFile(undefined);
+      },
+      (reason: unknown) => {
+        if (sending.signal.aborted) return;
+        setError(reason);
+        setFile(undefined);
+      },
+    );
+    return () => sending.abort();
+  }, [file]);
+
+  const start = useCallback((chosen: File) => {
+    setError(undefined);
+    setShare(0);
+    setFile(chosen);
+  }, []);
+  return { file, share, error, start, cancel: () => setFile(undefined) };
+}
