@@ -1,6 +1,6 @@
 """What the reading of any source is told, and what it gives back."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -20,6 +20,7 @@ class Reading:
     time_field: str | None = None
     time_zone: str = "UTC"
     time_unit: TimeUnit | None = None
+    guessed: bool = False  # the shape came from the start of this very file, and all of the file has the last word
 
     def kept_name(self, name: str) -> str:
         """What a field of the shape is called in events: the stream's own `event_time` takes that name."""
@@ -34,9 +35,6 @@ class Reading:
         """The fields of what is read."""
         fields = [Field(self.kept_name(field.name), field.type) for field in self.shape or ()]
         return Schema.of_events(fields) if self.timed else Schema(fields)
-
-    def with_shape(self, shape: Schema) -> "Reading":
-        return replace(self, shape=shape, inferred=True)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,14 @@
 """Bundles: items that are saved, shared and run together."""
 
+import codecs
 import json
 from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from pydantic_core import from_json
+
+from osa.connectors.formats.json import cause_of
 from osa.definitions.items import SOURCE, Exploration, Item, Reference, Use, name_space, parse_item
 from osa.engine.problems import Problem, located, unknown
 
@@ -14,15 +18,11 @@ MAX_ITEMS = 10_000
 
 def load_bundle(text: bytes | str) -> Any:
     """The JSON of a bundle's file."""
+    data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
     try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        reason = error.msg.removesuffix(" at").lower()
-        raise Problem(f"The bundle is not valid JSON: {reason} at line {error.lineno}, column {error.colno}.") from None
-    except UnicodeDecodeError:
-        raise Problem("The bundle is not UTF-8 text. Save it as UTF-8.") from None
-    except (RecursionError, ValueError):
-        raise Problem("The bundle is nested too deeply, or holds a number too long to read.", code="limit") from None
+        return from_json(data.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False)
+    except ValueError as error:
+        raise Problem(f"The bundle is not valid JSON in UTF-8: {cause_of(error)}.") from None
 
 
 def parse_bundle(document: object, exists: Callable[[str, str], bool] = lambda space, name: False) -> list[Item]:

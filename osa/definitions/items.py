@@ -16,6 +16,7 @@ from osa.engine.durations import Duration
 from osa.engine.problems import Problem, located
 from osa.engine.schema import Field as SchemaField
 from osa.engine.schema import FieldType, Schema
+from osa.engine.stages import referenced, rename_reference
 
 SOURCE = "source"  # the name space that these kinds share
 SOURCE_KINDS = ("stream", "reference", "exploration")
@@ -198,8 +199,6 @@ class Exploration(Item):
     view: dict[str, Any] = Field({}, title="View", description="How the editor shows its results.")
 
     def uses(self) -> list[Use]:
-        from osa.engine.stages import referenced
-
         sources = [(SOURCE, name) for name in (self.source, *referenced(self.stages))]
         return list(dict.fromkeys([*sources, *(("target", name) for name in self.targets)]))
 
@@ -208,8 +207,6 @@ class Exploration(Item):
             return self.model_copy(update={"targets": [new if name == old else name for name in self.targets]})
         if name_space(kind) != SOURCE:
             return self
-        from osa.engine.stages import rename_reference
-
         source = new if self.source == old else self.source
         return self.model_copy(update={"source": source, "stages": rename_reference(self.stages, old, new)})
 

@@ -1,1 +1,1 @@
-"""Turns the bytes of each format into tables of raw text, and results into files."""
+"""Turns the bytes of each format into columns of raw values, and results into files."""

@@ -1,0 +1,202 @@
+"""Reads a large JSON Lines file at speed. DuckDB decodes it, and only the lines in doubt are parsed again one by one.
+
+DuckDB forgives what must not be forgiven: it matches keys in one letter case, reads `true` as 1, rounds a fraction into
+an integer and gives null for whatever it cannot read. So numbers are taken as doubles, and a row is trusted only if
+none of that can have happened to it.
+"""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from osa.connectors.formats.json import parse_lines
+from osa.connectors.formats.raw import EXACT, Column, Raw, Wanted
+from osa.connectors.formats.records import KeyPath, Record, column_of, columns_of, field_name, leaves
+from osa.connectors.formats.text import Bytes, Lines
+from osa.connectors.limits import MAX_LINE
+from osa.engine.schema import FieldType
+
+_SAMPLE_PLACES = 20
+_SAMPLE_BYTES = 8192  # at each place
+_PARSED_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class _Key:
+    path: KeyPath
+    native: FieldType | None
+    numeric: bool
+
+
+def read_in_bulk(path: Path, data: Bytes, wanted: Wanted) -> Raw | None:
+    """None where the file is not one for this reader. `data` is what the file holds."""
+    keys = _keys(_sample(data), wanted)
+    if not keys:
+        return None
+    with ThreadPoolExecutor(1) as pool:
+        finding = pool.submit(Lines, data)
+        try:
+            frame = _decode(path, list(keys.values()))
+        except (duckdb.Error, pl.exceptions.PolarsError):
+            return None
+        lines = finding.result()
+    indexes = pl.int_range(len(lines), eager=True)
+    if len(indexes) != frame.height:
+        indexes = indexes.filter(~indexes.is_in(lines.blank()))
+    if len(indexes) != frame.height or lines.longest() > MAX_LINE:
+        return None
+    columns = {
+        name: Column(None, values, key.native) if key.numeric else Column(values, None, key.native)
+        for (name, key), values in zip(keys.items(), frame, strict=True)
+    }
+    doubtful = _doubtful(frame, keys, wanted, lines, indexes)
+    return _corrected(columns, doubtful, wanted, lines, indexes)
+
+
+def _sample(data: Bytes) -> list[Record]:
+    lines: list[bytes] = []
+    for place in range(_SAMPLE_PLACES):
+        start = data.rfind(b"\n", 0, len(data) * place // _SAMPLE_PLACES) + 1
+        lines += data[start : data.find(b"\n", start + _SAMPLE_BYTES) + 1 or len(data)].splitlines()
+    return parse_lines(enumerate(lines))[0]
+
+
+def _keys(sample: list[Record], wanted: Wanted) -> dict[str, _Key]:
+    """How the sample spells each wanted field, and whether it is safe to take as a double."""
+    keys: dict[str, _Key] = {}
+    folded: set[str] = set()
+    for path, values in leaves(sample, wanted):
+        name = field_name(path)
+        if name.casefold() not in folded:
+            folded.add(name.casefold())
+            column = column_of(values, wanted.type_of(name))
+            numeric = column.numbers is not None and not (column.numbers.cast(pl.Float64).abs() >= EXACT).any()
+            keys[name] = _Key(path, column.native, numeric)
+    return keys
+
+
+def _decode(path: Path, keys: list[_Key]) -> pl.DataFrame:
+    def quoted(key: str) -> str:
+        return '"' + key.replace('"', '""') + '"'
+
+    def types(keys: list[_Key], depth: int) -> dict[str, str]:
+        by_step: dict[str, list[_Key]] = {}
+        for key in keys:
+            by_step.setdefault(key.path[depth], []).append(key)
+        return {step: type_of(below, depth + 1) for step, below in by_step.items()}
+
+    def type_of(keys: list[_Key], depth: int) -> str:
+        if any(len(key.path) == depth for key in keys):
+            if len(keys) > 1:
+                raise duckdb.InvalidInputException("a key holds values in some lines and objects in others")
+            return "DOUBLE" if keys[0].numeric else "VARCHAR"
+        return f"STRUCT({', '.join(f'{quoted(step)} {kind}' for step, kind in types(keys, depth).items())})"
+
+    fields = ", ".join(f"line.{'.'.join(map(quoted, key.path))} AS c{index}" for index, key in enumerate(keys))
+    settings: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": ""}
+    with duckdb.connect(config=settings) as database:
+        database.execute("SET enable_progress_bar = false")
+        lines = database.read_json(
+            str(path.resolve()),
+            columns=types(keys, 0),
+            format="newline_delimited",
+            records="true",
+            compression="uncompressed",
+            ignore_errors=True,
+            hive_partitioning=False,
+        )
+        return pl.DataFrame(lines.set_alias("line").project(fields))
+
+
+def _doubtful(
+    frame: pl.DataFrame, keys: dict[str, _Key], wanted: Wanted, lines: Lines, indexes: pl.Series
+) -> pl.Series:
+    """The rows whose lines may say more, or something else, than was decoded."""
+    empty = frame.select(pl.all_horizontal(pl.all().is_null())).to_series()
+    doubts = [empty.arg_true()]
+
+    def doubt(unsure: pl.Series, pattern: str) -> None:
+        rows = (unsure & ~empty).arg_true()
+        doubts.append(rows.filter(lines.series(indexes.gather(rows)).str.contains(pattern)))
+
+    for (name, key), values in zip(keys.items(), frame, strict=True):
+        if values.has_nulls():
+            doubt(values.is_null(), _given(name, "[^n\\s]"))
+        if key.numeric:
+            doubt((values == 0) | (values == 1), _given(name, "[tf]"))
+            if (wanted.type_of(name) or key.native) is not FieldType.NUMBER:
+                doubts.append((values.abs() >= EXACT).arg_true())
+    if wanted.names is None:
+        doubts.append(_with_more_keys(frame, list(keys.values()), empty, lines, indexes))
+    elif unseen := wanted.names - {name.casefold() for name in keys}:
+        doubt(~empty, "|".join(_given(name, "[^n\\s]") for name in unseen))
+    return pl.concat(doubts).unique().sort()
+
+
+def _given(name: str, value: str) -> str:
+    """A pattern for any line that could give this field a value that starts as `value` does."""
+    last = name.rsplit(".", 1)[-1]
+    escaped = "" if re.fullmatch(r"[A-Za-z0-9_ -]*", last) else r'|\\[^:]*"\s*:'
+    return rf'[".]\s*(?i:{pl.escape_regex(last)})\s*"\s*:\s*{value}{escaped}'
+
+
+def _with_more_keys(
+    frame: pl.DataFrame, keys: list[_Key], empty: pl.Series, lines: Lines, indexes: pl.Series
+) -> pl.Series:
+    """The rows whose lines have keys, other than null ones, that no decoded value accounts for."""
+    below: dict[KeyPath, list[pl.Expr]] = {}
+    for key, name in zip(keys, frame.columns, strict=True):
+        for depth in range(len(key.path)):
+            below.setdefault(key.path[: depth + 1], []).append(pl.col(name).is_not_null())
+    known = pl.sum_horizontal(pl.any_horizontal(given) for given in below.values())
+    rows = frame.select(known=known).with_row_index().filter(~empty)
+    rows = rows.with_columns(line=lines.series(indexes.gather(rows["index"])))
+    given = pl.col("line").str.count_matches(r'"\s*:')
+    nulls = pl.col("line").str.count_matches(r'"\s*:\s*null')
+    more = rows.lazy().with_columns(extra=given.cast(pl.Int64) - pl.col("known")).filter(pl.col("extra") > 0).collect()
+    return more.filter(pl.col("extra") > nulls)["index"]
+
+
+def _corrected(
+    columns: dict[str, Column], doubtful: pl.Series, wanted: Wanted, lines: Lines, indexes: pl.Series
+) -> Raw:
+    """Puts what the doubtful lines really hold in place of what was decoded, and drops those that are unreadable."""
+    positions = indexes + 1
+    names = {name.casefold(): name for name in columns}
+    unreadable = []
+    for start in range(0, len(doubtful), _PARSED_AT_ONCE):
+        numbers = positions.gather(doubtful.slice(start, _PARSED_AT_ONCE))
+        records, read, failed = parse_lines((number, lines[number - 1]) for number in numbers)
+        unreadable += failed
+        rows = positions.search_sorted(pl.Series(read, dtype=pl.Int64))
+        again = {names.setdefault(name.casefold(), name): found for name, found in columns_of(records, wanted).items()}
+        for name in names.values() if records else ():
+            columns[name] = _overlaid(columns.get(name), again.get(name), rows, len(positions))
+    if unreadable:
+        kept = (~positions.is_in([row.position for row in unreadable])).arg_true()
+        columns, positions = {name: column.gather(kept) for name, column in columns.items()}, positions.gather(kept)
+
+    def texts(rows: list[int]) -> list[str]:
+        return [lines[position - 1].decode().rstrip() for position in positions.gather(rows)]
+
+    return Raw(columns, positions, texts, unreadable)
+
+
+def _overlaid(old: Column | None, new: Column | None, rows: pl.Series, count: int) -> Column:
+    nothing = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
+    old = old or Column(native=new.native if new else None)
+    text, numbers = old.text, old.numbers
+    written = new.as_text() if new else nothing
+    if numbers is not None:
+        exact = nothing.cast(pl.Float64) if new is None or new.numbers is None else new.numbers.cast(pl.Float64)
+        exact = exact.set(~(exact.abs() < EXACT).fill_null(False), None)
+        numbers = numbers.scatter(rows, exact)
+        written = written.set(exact.is_not_null(), None)
+    if text is None and (numbers is None or written.count()):
+        text = pl.repeat(None, count, dtype=pl.String, eager=True)
+    return Column(None if text is None else text.scatter(rows, written), numbers, old.native)

@@ -1,0 +1,101 @@
+"""`osa run`: runs an exploration over files, with no server."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import polars as pl
+
+from osa.connectors.formats.writers import check_output, write_file, write_json_lines
+from osa.engine.problems import Problem
+from osa.engine.schema import EVENT_TIME
+from osa.runner.inputs import Inputs
+from osa.runner.run import Run
+
+BATCH_SIZE = 131_072
+_REASONS_SHOWN = 5
+_TEXT_SHOWN = 160
+Progress = Callable[[int, int], None]  # events done, and in all
+
+
+def run_bundle(
+    bundle: Path, exploration: str | None = None, output: Path | None = None, batch_size: int | None = None
+) -> int:
+    """Writes the results, reports on standard error, and gives the exit status."""
+    try:
+        if output:
+            check_output(output)
+        with _progress(shown=sys.stderr.isatty() and bool(output or not sys.stdout.isatty())) as progress:
+            inputs = Inputs(bundle, exploration)
+            run, late = Run(inputs.plan, inputs.references), list[pl.Series]()
+            results = _results(run, inputs, batch_size or BATCH_SIZE, late, progress)
+            if output:
+                write_file(output, results, run.plan.schema)
+            else:
+                write_json_lines(sys.stdout.buffer, results, run.plan.schema)
+                sys.stdout.buffer.flush()
+    except Problem as problem:
+        print(problem.message, file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader has all that it wants, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    for name, decoded in inputs.read.items():
+        _report(name, decoded.set_aside, "event" if name == inputs.stream.name else "row")
+    _report_late(inputs.stream.name, run.late, late)
+    return 0
+
+
+def _results(run: Run, inputs: Inputs, size: int, late: list[pl.Series], progress: Progress) -> Iterator[pl.DataFrame]:
+    """The times of the first late events are left in `late`."""
+    for batch in inputs.batches(size):
+        before = run.late
+        yield run.step(batch.events, late=batch.late, clock=batch.clock)[-1]
+        if batch.late is not None and before < min(run.late, _REASONS_SHOWN):
+            late.append(batch.events[EVENT_TIME].filter(batch.late))
+        progress(run.counts[0], inputs.events.height)
+    yield run.step(end=True)[-1]
+
+
+@contextmanager
+def _progress(*, shown: bool) -> Iterator[Progress]:
+    if not shown:
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda done, total: bar.update(task, description=f"{done:,} events", completed=done, total=total)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _say(line: str) -> None:
+    """Text from the data must not steer the terminal."""
+    print("".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line), file=sys.stderr)
+
+
+def _report(name: str, set_aside: pl.DataFrame, noun: str) -> None:
+    for kind, counted, fate in (("event", noun, "set aside"), ("value", "value", "left empty")):
+        found = set_aside.filter(pl.col("kind") == kind)
+        if found.height:
+            _say(f"{_counted(found.height, counted)} of “{name}” {fate}:")
+        for place, reason, text in found.head(_REASONS_SHOWN).select("place", "reason", "text").iter_rows():
+            row = text.rpartition("\n")[2]  # a CSV row comes below its column names
+            shown = f"  {row[:_TEXT_SHOWN]}{'…' * (len(row) > _TEXT_SHOWN)}" if kind == "event" else ""
+            _say(f"  {place}: {reason}{shown}")
+        if found.height > _REASONS_SHOWN:
+            _say(f"  and {found.height - _REASONS_SHOWN:,} more")
+
+
+def _report_late(name: str, count: int, first: list[pl.Series]) -> None:
+    if count:
+        times = pl.concat(first).head(_REASONS_SHOWN).dt.strftime("%Y-%m-%dT%H:%M:%S%.fZ")
+        _say(f"{_counted(count, 'event')} of “{name}” set aside as late, stamped {', '.join(times)}.")
+        _say("  Raise the stream's “tolerance”, or take “sort”: false out of its source.")
