@@ -20,7 +20,7 @@ echarts.use([GridComponent, LegendScrollComponent, TooltipComponent, CanvasRende
 interface Props {
   fields: Field[];
   rows: Row[];
-  soFar: Row[];
+  soFar?: Row[];
   /** The count of all the results, of which `rows` are the latest. */
   total: number;
   settings: ChartSettings;
@@ -31,7 +31,7 @@ function Canvas({ fields, rows, soFar, total, settings, timeZone, xField }: Prop
   const holder = useRef<HTMLDivElement>(null);
   const chart = useRef<echarts.ECharts>(null);
   const scheme = useComputedColorScheme();
-  const drawing = useMemo(() => draw(rows.concat(soFar), xField, settings), [rows, soFar, xField, settings]);
+  const drawing = useMemo(() => draw(rows.concat(soFar ?? []), xField, settings), [rows, soFar, xField, settings]);
   const title = describeChart(settings);
 
   // A new kind of chart starts afresh. New rows only replace the series, which keeps the legend's choices.
@@ -62,7 +62,7 @@ function Canvas({ fields, rows, soFar, total, settings, timeZone, xField }: Prop
 
   const notes = [
     ...(total > rows.length ? [`the latest ${formatCount(rows.length)} of ${formatCount(total)} results`] : []),
-    ...(soFar.length ? ["open windows as they are so far"] : []),
+    ...(soFar?.length ? ["open windows as they are so far"] : []),
     ...drawing.notes,
   ];
   return (

@@ -11,7 +11,7 @@ import {
 
 import type { FieldType } from "./types";
 
-const TYPES = {
+export const FIELD_TYPES = {
   text: { Icon: IconLetterCase, words: "Text" },
   integer: { Icon: IconHash, words: "Whole number" },
   number: { Icon: IconDecimal, words: "Number" },
@@ -22,7 +22,7 @@ const TYPES = {
 };
 
 export function FieldTypeIcon({ type }: { type: FieldType }) {
-  const { Icon, words } = TYPES[type];
+  const { Icon, words } = FIELD_TYPES[type];
   return (
     <span title={words} style={{ display: "inline-flex", flex: "none", color: "var(--mantine-color-dimmed)" }}>
       <Icon size={15} stroke={1.75} aria-hidden />

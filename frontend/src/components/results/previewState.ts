@@ -30,9 +30,13 @@ export function receive(state: PreviewState, answer: PreviewAnswer, asked: Asked
   if (answer.type === "error") return { ...state, error: answer.problem };
   if (answer.type === "outline") return { ...state, outline: { ...answer, asked }, error: null };
   const before = state.latest;
-  const kept = answer.reset || !before ? [] : before.rows;
+  // A fast stream skips rows between answers. Those from before such a gap are dropped, so that what is shown is whole.
+  const follows = !answer.reset && before?.total === answer.total - answer.rows.length;
+  const kept = follows ? before.rows : [];
+  // Only the outline tells which fields are new.
+  const fields = state.outline?.stages[answer.stage - 1]?.fields ?? state.outline?.source.fields ?? answer.fields;
   const rows = answer.rows.length ? kept.concat(answer.rows).slice(-MAX_ROWS) : kept;
-  const latest = { ...answer, rows, asked, epoch: (before?.epoch ?? 0) + Number(answer.reset) };
+  const latest = { ...answer, fields, rows, asked, epoch: (before?.epoch ?? 0) + Number(answer.reset) };
   return { ...state, latest, good: answer.stage === asked.query.stage ? latest : state.good, error: null };
 }
 

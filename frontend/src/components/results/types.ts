@@ -21,7 +21,8 @@ export type Literal = string | number | bigint | boolean;
 export interface Comparison {
   field: string;
   op: string;
-  values: Literal[];
+  /** A value that has not been filled in is undefined. */
+  values: (Literal | undefined)[];
 }
 export type Group = { all: Condition[] } | { any: Condition[] };
 export type Condition = Group | Comparison | { formula: string };

@@ -1,0 +1,42 @@
+/** Why the selected stage has no results, with the way out where there is one. */
+import { Button } from "@mantine/core";
+import { IconFilterOff, IconHourglass, IconInbox } from "@tabler/icons-react";
+import { Link } from "react-router";
+
+import { itemPath } from "@/components/kinds";
+import { explainEmpty } from "@/components/results/explainEmpty";
+import { Notice } from "@/components/results/Notice";
+import type { Shown } from "@/components/results/previewState";
+
+import { useEditor } from "../context";
+import { withStage } from "../draft/definition";
+import { withValueCorrected } from "../stages/problems";
+
+export function EmptyResults({ results }: { results: Shown }) {
+  const { draft, definition, source, selected, show, timeZone, readOnly } = useEditor();
+  const { query } = results.asked;
+  const { title, detail, stage: number, hint } = explainEmpty(results, query.source, query.stages, timeZone);
+  const stage = definition.stages.find(({ id }) => id === query.stages[(number ?? 0) - 1]?.id);
+  const icon = !stage ? IconInbox : stage.type === "summarize" ? IconHourglass : IconFilterOff;
+  return (
+    <Notice {...{ icon, title, detail }}>
+      {hint && stage && !readOnly && (
+        <Button
+          onClick={() => draft.edit((now) => withStage(now, withValueCorrected(stage, hint.value, hint.suggestion)))}
+        >
+          Use “{hint.suggestion}”
+        </Button>
+      )}
+      {number !== undefined && number !== selected && (
+        <Button variant="default" onClick={() => show({ stage: number })}>
+          Go to stage {number}
+        </Button>
+      )}
+      {number === undefined && source && (
+        <Button variant="default" component={Link} to={itemPath(source)}>
+          Open the stream
+        </Button>
+      )}
+    </Notice>
+  );
+}

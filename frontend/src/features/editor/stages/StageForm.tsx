@@ -1,0 +1,73 @@
+/** A stage's settings, drawn from its JSON Schema. */
+import { useMemo } from "react";
+
+import { SchemaForm } from "@/components/forms/SchemaForm";
+import { findField } from "@/components/results/types";
+import type { Settings } from "@/lib/api/types";
+import { resolve } from "@/lib/jsonSchema";
+import { notifyError } from "@/lib/notify";
+
+import { type Known, useEditor } from "../context";
+import { type DraftStage, typedPlace, withStage } from "../draft/definition";
+import classes from "../editor.module.css";
+import { WIDGETS, withListWidgets } from "../widgets/registry";
+import { StageContext, type StageScope } from "./context";
+import { guessMatch } from "./defaults";
+import { carryRename, renameBetween } from "./renaming";
+
+/** Settings that mean nothing beside the others, unless they are switched on already. */
+function idleSettings({ window, keep_empty }: DraftStage): string[] {
+  const periodic = ["tumbling", "hopping"].includes(String((window as Settings | undefined)?.type));
+  return periodic || keep_empty ? [] : ["keep_empty"];
+}
+
+export function StageForm({ stage, index, known }: { stage: DraftStage; index: number; known: Known }) {
+  const { draft, declarations, catalog, preview, readOnly, seed } = useEditor();
+  const declared = declarations.stages.find(({ type }) => type === stage.type);
+  const schema = useMemo(() => declared && withListWidgets(resolve(declared.schema)), [declared]);
+  if (!schema) return null;
+
+  const { input, outline, current } = known;
+  const output = outline?.fields;
+  const references = catalog.filter((item) => item.kind === "reference");
+  const scope: StageScope = {
+    ...{ stage, input, references, readOnly },
+    visible: [...input, ...(output ?? []).filter((field) => !findField(input, field.name))],
+    conditions: current ? (outline?.conditions ?? {}) : null,
+    firstField: seed?.id === stage.id ? seed.field : null,
+    values: (field, q) => preview.values(findField(input, field) ? index : index + 1, field, q),
+    functions: declarations.functions,
+  };
+
+  function change(settings: Settings) {
+    const next = { ...settings, type: stage.type, id: stage.id } as DraftStage;
+    if (next.reference !== stage.reference && "on" in next) {
+      next.on = [guessMatch(input, references.find(({ name }) => name === next.reference)?.fields ?? [])];
+    }
+    const rename = renameBetween(
+      stage,
+      next,
+      input.filter((field) => !output || findField(output, field.name)),
+    );
+    const place = rename ? `${stage.id} ${rename.new}` : typedPlace(stage, next);
+    draft.edit((now) => withStage(now, next), place);
+    if (rename && place) carryRename(draft, stage.id, rename, place).catch(notifyError);
+  }
+
+  // The card gives the message, below the form, where it moves nothing. The controls only mark the place.
+  const problem = outline?.problem?.code === "incomplete" ? null : outline?.problem;
+  return (
+    <fieldset className={classes.form} disabled={readOnly}>
+      <StageContext value={scope}>
+        <SchemaForm
+          schema={schema}
+          value={stage}
+          onChange={change}
+          widgets={WIDGETS}
+          hide={idleSettings(stage)}
+          problem={problem && { ...problem, message: "", span: current ? problem.span : undefined }}
+        />
+      </StageContext>
+    </fieldset>
+  );
+}

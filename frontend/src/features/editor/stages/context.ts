@@ -1,0 +1,31 @@
+/** What the controls of one stage's form know about their surroundings. */
+import { createContext, use } from "react";
+
+import type { Field, Group, SeenValue } from "@/components/results/types";
+import type { FunctionHelp, Item } from "@/lib/api/types";
+
+import type { DraftStage } from "../draft/definition";
+
+export interface StageScope {
+  stage: DraftStage;
+  /** The fields that come into the stage. */
+  input: Field[];
+  /** Those, and the ones that the stage itself has added. */
+  visible: Field[];
+  /** The stage's conditions as rows, by path; null while the server has not read the latest edit. */
+  conditions: Record<string, Group> | null;
+  /** The field that an empty condition starts with. */
+  firstField: string | null;
+  values: (field: string, q: string) => Promise<SeenValue[]>;
+  functions: FunctionHelp[];
+  references: Item[];
+  readOnly: boolean;
+}
+
+export const StageContext = createContext<StageScope | null>(null);
+
+export function useStageScope(): StageScope {
+  const scope = use(StageContext);
+  if (!scope) throw new Error("A stage's control was drawn outside its form.");
+  return scope;
+}
