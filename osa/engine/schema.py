@@ -72,6 +72,9 @@ class Schema:
             raise unknown("field", name, self.names)
         return self._fields[name.casefold()]
 
+    def get(self, name: str) -> Field | None:
+        return self._fields.get(name.casefold())
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Schema) and list(self) == list(other)
 

@@ -44,12 +44,8 @@ class Run:
 
         `late` marks the events that came after the clock had passed them. A plan that needs order leaves them out.
         """
-        given = on_time = self._nothing[0] if events is None or events.is_empty() else events
-        if self.plan.needs_order and len(given):
-            self._highest = _later(self._highest, int(times_of(given).max()))
-            if late is not None and late.any():
-                on_time = given.filter(~late)
-                self.late += len(given) - len(on_time)
+        given = self._nothing[0] if events is None or events.is_empty() else events
+        on_time = self._on_time(given, late) if self.plan.needs_order and len(given) else given
         self.clock = _later(self.clock, clock)
         outputs = [given, *self._through(self._stages, on_time, end)]
         self.counts = [count + len(output) for count, output in zip(self.counts, outputs, strict=True)]
@@ -75,6 +71,18 @@ class Run:
     @property
     def _operators(self) -> list[Operator]:
         return [operator for operators in self._stages for operator in operators]
+
+    def _on_time(self, events: pl.DataFrame, late: pl.Series | None) -> pl.DataFrame:
+        """Operators rely on never seeing an event from before their clock, marked as late or not."""
+        times = times_of(events)
+        self._highest = _later(self._highest, int(times.max()))
+        if self.clock is not None and times.min() < self.clock:
+            behind = pl.Series(times < self.clock)
+            late = behind if late is None else late | behind
+        if late is None or not late.any():
+            return events
+        self.late += int(late.sum())
+        return events.filter(~late)
 
     def _copy(self, node: Node, operator: Operator) -> Operator:
         if not (state := operator.snapshot()):

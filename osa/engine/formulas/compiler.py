@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 import polars as pl
@@ -11,9 +12,11 @@ from osa.engine.formulas import syntax, values
 from osa.engine.formulas.registry import FUNCTIONS, Form, Function, Kind
 from osa.engine.formulas.syntax import Call, Constant, FieldName, Node
 from osa.engine.problems import Problem, unknown
-from osa.engine.schema import FieldType, Schema, column
+from osa.engine.schema import FieldType, Schema
 
-HIDDEN = "\x1f"  # starts the name of a column that holds a part of a formula
+_FIELD = "field "  # a formula sees each field under this prefix, so that no name can mean anything to Polars
+_RESULT = "result"
+_TALLY = "\x1ftally "  # no field that a user names starts with a control character
 
 _CONSTANT_TYPES = {
     str: FieldType.TEXT,
@@ -34,6 +37,7 @@ TYPE_WORDS: dict[Kind | None, str] = {
     "constant": "a number that is written out",
     None: "empty",
 }
+_FOR_ONE_EVENT = {"min": " For the lower of two values, use least.", "max": " For the higher of two, use greatest."}
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,23 @@ class Formula:
     result: pl.Expr
     type: FieldType | None
 
-    @property
-    def fields(self) -> set[str]:
-        names = {name for part in (*self.steps, self.result) for name in part.meta.root_names()}
-        return {name for name in names if not name.startswith(HIDDEN)}
+    @cached_property
+    def fields(self) -> frozenset[str]:
+        names = (name for part in (*self.steps, self.result) for name in part.meta.root_names())
+        return frozenset(name.removeprefix(_FIELD) for name in names if name.startswith(_FIELD))
 
     def evaluate(self, events: pl.DataFrame) -> pl.Series:
-        if self.result.meta.is_column():
-            return events.get_column(self.result.meta.output_name())
-        for step in (*self.steps, self.result.alias(HIDDEN)):
-            events = events.with_columns(step)
-        return events.get_column(HIDDEN)
+        columns = [events.get_column(name).alias(_FIELD + name) for name in self.fields]
+        if self._is_field:
+            return columns[0]
+        parts = pl.DataFrame(columns or [events.to_series().alias(_FIELD)])
+        for step in (*self.steps, self.result.alias(_RESULT)):
+            parts = parts.with_columns(step)
+        return parts.get_column(_RESULT)
+
+    @cached_property
+    def _is_field(self) -> bool:
+        return not self.steps and self.result.meta.is_column()
 
 
 @dataclass(frozen=True)
@@ -77,8 +87,8 @@ class Tallies:
     def add(self, kind: str, arguments: Sequence[Formula], fraction: float) -> pl.Expr:
         parts = (part for argument in arguments for part in (*argument.steps, argument.result))
         key = (kind, fraction, *(part.meta.serialize() for part in parts))
-        tally = self.found.setdefault(key, Tally(f"{HIDDEN}tally {len(self.found)}", kind, tuple(arguments), fraction))
-        return pl.col(tally.name)
+        tally = self.found.setdefault(key, Tally(f"{_TALLY}{len(self.found)}", kind, tuple(arguments), fraction))
+        return pl.col(_FIELD + tally.name)
 
 
 @dataclass(frozen=True)
@@ -139,7 +149,7 @@ class _Compiler:
     def _field(self, node: FieldName) -> _Value:
         schema, tallies = self.scope.schema, self.scope.tallies
         if node.name in schema:
-            return _Value(column(schema[node.name].name), schema[node.name].type, node)
+            return _Value(pl.col(_FIELD + schema[node.name].name), schema[node.name].type, node)
         if tallies and node.name in tallies.events:
             last = f"last({syntax.quoted(node.name)})"
             message = f"A window has many values of “{node.name}”. Summarize them, as in {last}, or group by it."
@@ -159,7 +169,9 @@ class _Compiler:
         form, kinds = self._choose(function, arguments)
         same = _same_type(kinds, arguments) or FieldType.TEXT
         arguments = [inner._shallow(argument) for argument in arguments]
-        given = [self._convert(value, same if kind == "same" else kind) for value, kind in zip(arguments, kinds, strict=True)]
+        given = [
+            self._convert(value, same if kind == "same" else kind) for value, kind in zip(arguments, kinds, strict=True)
+        ]
 
         def tally(kind: str, *of: pl.Expr, fraction: float = 0.0) -> pl.Expr:
             assert self.scope.tallies
@@ -174,20 +186,17 @@ class _Compiler:
 
     def _within_summary(self, function: Function) -> "_Compiler":
         if self.scope.tallies is None:
-            raise Problem(
-                f"{function.name} is a summary of many events. Use it in a Summarize stage, and not inside another one."
-                + {"min": " For the lower of two values, use least.", "max": " For the higher of two, use greatest."}.get(
-                    function.name, ""
-                ),
-                code="type",
+            message = (
+                f"{function.name} sums up many events. Use it in a Summarize stage, and not inside another summary."
             )
+            raise Problem(message + _FOR_ONE_EVENT.get(function.name, ""), code="type")
         return _Compiler(self.text, Scope(self.scope.tallies.events, self.scope.zone))
 
     def _shallow(self, value: _Value) -> _Value:
         """A function may use an argument several times; nested, that would grow exponentially."""
         if value.depth < 2:
             return value
-        name = f"{HIDDEN}{len(self.steps)}"
+        name = f"step {len(self.steps)}"
         self.steps.append(value.expr.alias(name))
         return replace(value, expr=pl.col(name), depth=0)
 
@@ -219,7 +228,9 @@ class _Compiler:
                 message += " Put text in quotes, or convert it with to_number(…)."
             return Problem(message, code="type")
         name = "This choice" if function.name == "ifs" else function.name
-        return Problem(f"{name} needs {TYPE_WORDS[wanted]} here, but {described(value)}.", code="type", span=value.node.span)
+        return Problem(
+            f"{name} needs {TYPE_WORDS[wanted]} here, but {described(value)}.", code="type", span=value.node.span
+        )
 
     def _convert(self, value: _Value, kind: Kind) -> object:
         if kind == "constant":
@@ -263,7 +274,9 @@ def _moment(text: str, zone: str, span: syntax.Span) -> datetime:
         written = datetime.fromisoformat(text.strip())
         return (written if written.tzinfo else written.replace(tzinfo=ZoneInfo(zone))).astimezone(UTC)
     except (ValueError, OverflowError):
-        raise Problem(f"“{_short(text)}” is not a date and time. Write it like '2026-01-31 09:30'.", span=span) from None
+        raise Problem(
+            f"“{_short(text)}” is not a date and time. Write it like '2026-01-31 09:30'.", span=span
+        ) from None
 
 
 def _short(text: str) -> str:

@@ -14,7 +14,9 @@ from osa.engine.problems import Problem
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 150
-KEYWORDS = frozenset(re.findall(r"\w+", "and or not in between like is null case when then else end true false interval"))
+KEYWORDS = frozenset(
+    re.findall(r"\w+", "and or not in between like is null case when then else end true false interval")
+)
 
 _GRAMMAR = r"""
 start: EQUALS? any
@@ -112,7 +114,9 @@ def parse(text: str) -> Node:
             raise Problem(message, code="syntax", span=_span(error.token)) from None
         expected = error.accepts or error.expected
         missing = "a closing “)”" if "CLOSE" in expected else "“end”" if "END" in expected else "a value"
-        raise Problem(f"The formula stops short: {missing} is missing.", code="syntax", span=_span(error.token)) from None
+        raise Problem(
+            f"The formula stops short: {missing} is missing.", code="syntax", span=_span(error.token)
+        ) from None
 
 
 def field_names(node: Node) -> Iterator[FieldName]:

@@ -29,6 +29,7 @@ class Codes:
 
     def encode(self, values: pl.Series, add: bool = True) -> np.ndarray:
         """The codes of these values. Unless it may `add` them, that of an unknown one is -1."""
+        values = values.alias("")  # Polars would read some names as patterns
         if values.has_nulls():
             codes = np.zeros(len(values), np.int64)
             codes[values.is_not_null().to_numpy()] = self.encode(values.drop_nulls(), add)

@@ -28,7 +28,9 @@ def _may_be_written(name: str) -> str:
 _Filled = Annotated[str, Field(min_length=1)]
 FieldName = Annotated[_Filled, widget("field")]
 FieldNames = Annotated[list[_Filled], Field(max_length=MAX_ENTRIES), widget("fields")]
-NewField = Annotated[Name, StringConstraints(strip_whitespace=True), AfterValidator(_may_be_written), widget("new_field")]
+NewField = Annotated[
+    Name, StringConstraints(strip_whitespace=True), AfterValidator(_may_be_written), widget("new_field")
+]
 ConditionText = Annotated[_Filled, widget("condition")]
 FormulaText = Annotated[_Filled, widget("formula")]
 Entry = TypeVar("Entry")
@@ -59,10 +61,10 @@ class Stage(Declaration):
 
 STAGES: dict[str, type[Stage]] = {}
 
-S = TypeVar("S", bound=type[Stage])
+S = TypeVar("S", bound=Stage)
 
 
-def stage(declaration: S) -> S:
+def stage(declaration: type[S]) -> type[S]:
     STAGES[declaration.model_fields["type"].default] = declaration
     return declaration
 

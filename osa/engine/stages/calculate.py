@@ -25,7 +25,7 @@ def assign(calculations: Sequence[Calculation], scope: Scope, when: Formula | No
     """Sets these fields in order, so that a later one can use an earlier one."""
     assignments = []
     for index, calculation in enumerate(calculations):
-        old = scope.schema[calculation.name] if calculation.name in scope.schema else None
+        old = scope.schema.get(calculation.name)
         with located(index, "formula"):
             formula = scope.compile(calculation.formula)
             type_ = _shared_type(old, formula) if when and old else formula.type

@@ -30,7 +30,7 @@ def referenced(stages: Sequence[Draft]) -> list[str]:
 
 
 def rename_reference(stages: Sequence[Draft], old: str, new: str) -> list[Draft]:
-    copies = deepcopy(list(stages))
+    copies = list(map(deepcopy, stages))
     for stage in copies:
         for holder, (*_, key) in _texts(stage, "reference"):
             if holder[key] == old:
@@ -40,7 +40,7 @@ def rename_reference(stages: Sequence[Draft], old: str, new: str) -> list[Draft]
 
 def rename_field(stages: Sequence[Draft], start: int, old: str, new: str) -> list[Draft]:
     """Makes `stages[start:]` read and write the field `new` where they named `old`."""
-    copies = deepcopy(list(stages))
+    copies = list(map(deepcopy, stages))
     for stage in copies[start:]:
         for holder, (*_, key) in _texts(stage, *_FORMULAS):
             holder[key] = renamed(holder[key], old, new)

@@ -37,7 +37,10 @@ class Summarize(Stage):
         tallies = Tallies(context.schema)
         with located("fields"):
             fields = assign(self.fields, Scope(given, context.zone, tallies))
-        return [nodes.Summary(given, by, tuple(tallies.found.values()), self.window, context.zone, self.keep_empty), fields]
+        return [
+            nodes.Summary(given, by, tuple(tallies.found.values()), self.window, context.zone, self.keep_empty),
+            fields,
+        ]
 
     def sentence(self) -> str:
         by = f", by {listed(self.by)}" if self.by else ""

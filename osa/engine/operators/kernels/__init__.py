@@ -31,7 +31,7 @@ FloatTable = Annotated[np.ndarray, _array(types.float64, 2, writable=True)]
 F = TypeVar("F", bound=Callable[..., Any])
 
 # With no allocation there is no need for Numba's runtime, whose reference counting would slow every inner call.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 
 def kernel(function: F) -> F:

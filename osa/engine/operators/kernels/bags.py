@@ -14,7 +14,9 @@ NODE_WIDTH = 3
 
 
 @kernel
-def link(slots: Ints, cells: Ints, row: Int, tail: OutInts, after: OutInts, first_row: OutInts, last_row: OutInts) -> None:
+def link(
+    slots: Ints, cells: Ints, row: Int, tail: OutInts, after: OutInts, first_row: OutInts, last_row: OutInts
+) -> None:
     """Chains a new row for each event, from `row` on, and notes each cell's first and last."""
     for index in range(len(slots)):
         slot, cell = slots[index], cells[index]

@@ -9,6 +9,7 @@ def place(
     times: Ints,
     ends: Ints,
     count: Int,
+    cells: OutInts,
     head: OutInts,
     tail: OutInts,
     slot_of: OutInts,
@@ -17,7 +18,6 @@ def place(
     rank: OutInts,
     before: OutInts,
     after: OutInts,
-    cells: OutInts,
 ) -> int:
     """Puts each event in its key's last cell if that is still open, or else in a new one. Gives the new `count`.
 

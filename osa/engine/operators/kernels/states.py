@@ -64,7 +64,9 @@ def _append(kind: int, to: FloatTable, at: int, later: FloatTable, row: int, off
 
 
 @kernel
-def fold(kind: Int, cells: Ints, x: Floats, y: Floats, offsets: Ints, text: Bytes, states: FloatTable, one: FloatTable) -> None:
+def fold(
+    kind: Int, cells: Ints, x: Floats, y: Floats, offsets: Ints, text: Bytes, states: FloatTable, one: FloatTable
+) -> None:
     """Adds each value to the state of its cell. NaN is no value. `one` is a row of zeros to work in."""
     one[0, COUNT] = 1
     for index in range(len(cells)):

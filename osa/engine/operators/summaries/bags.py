@@ -52,8 +52,12 @@ class _Bag(Accumulator):
 
     def _append(self, slots: np.ndarray, cells: np.ndarray, values: pl.Series) -> None:
         start, end = self._count, self._count + len(cells)
-        self._stored, self._cell_of, self._after = (grown(each, end) for each in (self._stored, self._cell_of, self._after))
-        self._first_row, self._last_row = (grown(each, self.chains.count, -1) for each in (self._first_row, self._last_row))
+        self._stored, self._cell_of, self._after = (
+            grown(each, end) for each in (self._stored, self._cell_of, self._after)
+        )
+        self._first_row, self._last_row = (
+            grown(each, self.chains.count, -1) for each in (self._first_row, self._last_row)
+        )
         self._tail, self._spans = (grown(each, len(self.chains.head), -1) for each in (self._tail, self._spans))
         self._stored[start:end], self._cell_of[start:end] = self._store(slots, values), cells
         kernels.link(slots, cells, start, self._tail, self._after, self._first_row, self._last_row)

@@ -69,7 +69,9 @@ class CellOperator(Operator):
     def tallies(self, runs: Runs) -> list[pl.Series]:
         return [each.over(runs).alias(each.tally.name) for each in self._accumulators]
 
-    def window_rows(self, slots: np.ndarray, starts: np.ndarray, ends: np.ndarray, tallies: list[pl.Series]) -> pl.DataFrame:
+    def window_rows(
+        self, slots: np.ndarray, starts: np.ndarray, ends: np.ndarray, tallies: list[pl.Series]
+    ) -> pl.DataFrame:
         """A row for each of these windows, stamped with its last microsecond."""
         columns = [*self.keys.columns(slots), as_times(starts), as_times(ends), as_times(ends - 1)]
         return pl.DataFrame(dict(zip(self.node.schema.names, columns, strict=True))).hstack(tallies)

@@ -29,12 +29,14 @@ class Chains:
 
     def place(self, slots: np.ndarray, slot_count: int, times: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The cell of each event. A cell takes its key's events until the `ends` entry of the last that it took."""
-        self.head, self.tail, self.cursor = (grown(each, slot_count, -1) for each in (self.head, self.tail, self.cursor))
+        self.head, self.tail, self.cursor = (
+            grown(each, slot_count, -1) for each in (self.head, self.tail, self.cursor)
+        )
         by_cell = (self.slot_of, self.since, self.until, self.rank, self.before, self.after)
         roomy = [grown(each, self.count + len(slots)) for each in by_cell]
         self.slot_of, self.since, self.until, self.rank, self.before, self.after = roomy
         cells = np.empty(len(slots), np.int64)
-        self.count = chains.place(slots, times, ends, self.count, self.head, self.tail, *roomy, cells)
+        self.count = chains.place(slots, times, ends, self.count, cells, self.head, self.tail, *roomy)
         return cells
 
     def seek(self, slots: np.ndarray, position: np.ndarray, bounds: np.ndarray) -> np.ndarray:

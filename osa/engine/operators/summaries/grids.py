@@ -113,6 +113,7 @@ class _Calendar(Grid):
         units = np.arange(self._base, window[-1] + 16) * self._step + self._origin
         midnight = pl.lit(pl.Series(units.astype(f"datetime64[{self._unit}]").astype("datetime64[us]")))
         bounds = pl.select(
-            start=from_local(midnight, self._zone), end=from_local(midnight.dt.offset_by(str(self._window.size)), self._zone)
+            start=from_local(midnight, self._zone),
+            end=from_local(midnight.dt.offset_by(str(self._window.size)), self._zone),
         )
         self._starts, self._ends = (column.to_physical().to_numpy() for column in bounds.get_columns())

@@ -104,5 +104,7 @@ class PeriodSummary(CellOperator):
         cells[filled], rows[filled] = firsts, np.arange(len(firsts))
         order = np.lexsort((cells, every_window))
         blanks = [0 if tally.kind in ("count", "distinct") else None for tally in self.node.tallies]
-        padded = [each.extend_constant(blank, 1).gather(rows[order]) for each, blank in zip(tallies, blanks, strict=True)]
+        padded = [
+            each.extend_constant(blank, 1).gather(rows[order]) for each, blank in zip(tallies, blanks, strict=True)
+        ]
         return every_window[order], chains.slot_of[cells[order]], padded

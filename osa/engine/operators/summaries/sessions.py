@@ -60,4 +60,6 @@ class SessionSummary(CellOperator):
     def _rows(self, cells: np.ndarray) -> pl.DataFrame:
         chains = self.chains
         slots = chains.slot_of[cells]
-        return self.window_rows(slots, chains.since[cells], chains.until[cells], self.tallies(Runs(slots, cells, cells)))
+        return self.window_rows(
+            slots, chains.since[cells], chains.until[cells], self.tallies(Runs(slots, cells, cells))
+        )

@@ -66,7 +66,9 @@ class States(Accumulator):
         states = self._combined(runs)
         state = pl.DataFrame({"state": pl.Series(states)})
         if self._is_text:
-            return state.with_columns(text=self._values(np.where(states[:, COUNT] > 0, states[:, X], np.nan), states[:, Y]))
+            return state.with_columns(
+                text=self._values(np.where(states[:, COUNT] > 0, states[:, X], np.nan), states[:, Y])
+            )
         return state
 
     def restore(self, state: pl.DataFrame) -> None:
