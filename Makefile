@@ -8,6 +8,7 @@ NPM := cd frontend && "$(BIN)/npm"
 COMPILE := .venv/bin/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
 MODULES := frontend/node_modules/.package-lock.json
 PAGES := osa/static/index.html
+KERNELS := .venv/kernels.compiled
 OPENAPI := frontend/node_modules/.cache/openapi.json
 
 .PHONY: run install test lint format api-types requirements $(OPENAPI)
@@ -15,10 +16,10 @@ OPENAPI := frontend/node_modules/.cache/openapi.json
 .NOTPARALLEL:
 
 # For example: make run OPTIONS="--port 9000"
-run: .venv/run.installed $(PAGES)
+run: .venv/run.installed $(PAGES) $(KERNELS)
 	@exec .venv/bin/osa serve $(OPTIONS)
 
-install: .venv/dev.installed $(PAGES)
+install: .venv/dev.installed $(PAGES) $(KERNELS)
 
 test: install lint
 	$(NPM) test
@@ -56,6 +57,10 @@ requirements: | .venv/dev.installed
 	$(PIP) --requirement $<
 	$(PIP) --no-deps --editable .
 	@touch .venv/run.installed $@
+
+$(KERNELS): .venv/run.installed $(shell find osa/engine -name '*.py')
+	.venv/bin/python -c "from osa.runner.run import warm; warm()"
+	@touch $@
 
 $(MODULES): frontend/package-lock.json | .venv/run.installed
 	$(NPM) ci

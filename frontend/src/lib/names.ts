@@ -9,7 +9,7 @@ export function unusedName(name: string, taken: { name: string }[]): string {
 }
 
 export function nameOfFile(fileName: string): string {
-  return fileName.replace(/(?<=.)(\.[a-z]{2,7})+$/i, "").slice(0, 180);
+  return fileName.replace(/(?<=.)\.[a-z]{2,7}$/i, "").slice(0, 180);
 }
 
 /** A CSV file's name that any system accepts. */

@@ -12,7 +12,7 @@ import { saveItem } from "@/lib/api/items";
 import type { Field, Item, Problem, Settings } from "@/lib/api/types";
 import { notifyError } from "@/lib/notify";
 import { DetailsStep } from "./DetailsStep";
-import { changeOf, connectorOf, stepOf, stepsOf, withFileName, type Draft, type Step } from "./draft";
+import { changeOf, connectorOf, keepingTimeField, stepOf, stepsOf, withFileName, type Draft, type Step } from "./draft";
 import { FieldList } from "./FieldList";
 import { NameStep } from "./NameStep";
 import { ShapePicker } from "./ShapePicker";
@@ -46,13 +46,14 @@ export function Wizard({ start, item, file }: Props) {
   const onData = step === "shape" && (kind === "stream" || kind === "reference");
   const explores = !item && kind === "stream" && connector.type !== "rest";
 
+  const sampled = useSample(draft, onData);
+
   function update(part: Partial<Draft>) {
     setProblem(null);
-    setDraft((old) => ({ ...old, ...part }));
+    setDraft((old) => keepingTimeField({ ...old, ...part }, sampled.sample));
   }
   const define = (settings: Settings) => update({ definition: { ...draft.definition, ...settings } });
   const upload = useUpload(file, ({ path }) => connector.type === "file" && define({ source: { ...connector, path } }));
-  const sampled = useSample(draft, onData);
 
   const save = useMutation({
     mutationFn: async (thenExplore: boolean) => {

@@ -42,7 +42,7 @@ export function stepsOf(kind: Kind): Step[] {
 
 /** The step that has the setting at fault, if the problem names one. */
 export function stepOf({ location }: Problem): Step | undefined {
-  if (!location) return undefined;
+  if (!location || location === "revision") return undefined;
   if (["name", "description", "tags"].some((path) => isWithin(location, path))) return "name";
   return isWithin(location, "source") || isWithin(location, "sink") ? "details" : "shape";
 }
@@ -67,6 +67,12 @@ export function withFileName(definition: Definition): Definition {
 
 export function timeFieldOf({ definition, timeChosen }: Draft, sample?: Sample): string | undefined {
   return (timeChosen ? (definition.time_field as string | undefined) : sample?.time_field) ?? undefined;
+}
+
+/** The server proposes a time field only while it infers the shape, so a proposal is kept once the shape is set. */
+export function keepingTimeField(draft: Draft, sample?: Sample): Draft {
+  if (draft.timeChosen || !sample?.time_field || !(draft.fields || draft.definition.shape)) return draft;
+  return { ...draft, timeChosen: true, definition: { ...draft.definition, time_field: sample.time_field } };
 }
 
 /** Fields with no name are rows that the user added and never filled in. */
