@@ -4,6 +4,7 @@ import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -103,13 +104,14 @@ class Lease:
 
     @contextmanager
     def commit(self) -> Iterator[None]:
-        """A transaction that is refused if the lease is lost. It saves `job.state`, and clears any failure."""
+        """A transaction that is refused if the lease is lost. It saves changes to `job.state` and `job.active`."""
         with writing():
-            if not self._row().select_for_update().exists():
+            if not self._row().update(fence=self.job.fence):  # which also locks the row
                 raise LeaseLost
+            before = deepcopy(self.job.state), self.job.active
             yield
-            self.job.error, self.job.failures = None, 0
-            self._row().update(state=self.job.state, active=self.job.active, error=None, failures=0)
+            if (self.job.state, self.job.active) != before:
+                self._row().update(state=self.job.state, active=self.job.active)
 
     def is_held(self) -> bool:
         return self._row().exists()
@@ -121,12 +123,14 @@ class Lease:
     def follow(self, topics: Iterable[str | None]) -> None:
         """Names the logs whose changes end a `wait`."""
         self._watch.follow([self.job.name, *filter(None, topics)])
+        self.check()
 
     def wait(self, until: int | None = None) -> None:
         """Sleeps until a notice comes, or else until that wall time."""
-        if self.job.error:
-            with self.commit():  # it has caught up, so whatever failed is over
-                pass
+        if self.job.error:  # it has caught up, so whatever failed is over
+            with writing():
+                self._row().update(error=None, failures=0)
+            self.job.error, self.job.failures = None, 0
         self._woken.wait(patience(None if until is None else min(max(until - now(), 0) / SECOND, 3600)))
         self._woken.clear()
         self.check()
@@ -136,7 +140,7 @@ class Lease:
         self._watch.follow(())
         with writing():
             if error is None:
-                self._row().update(holder="")
+                self._row().update(holder="", error=None, failures=0)
             else:
                 pause = min(SECOND << min(self.job.failures, 20), LONGEST_PAUSE)
                 self._row().update(holder="", error=error, failures=self.job.failures + 1, retry_at=now() + pause)

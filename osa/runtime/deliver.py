@@ -18,7 +18,7 @@ from osa.eventlog.batches import Events
 from osa.eventlog.leases import Lease
 from osa.eventlog.models import Log, Reader
 from osa.runtime import frames, sheets
-from osa.runtime.names import log_name
+from osa.runtime.names import job_name, log_name
 
 
 def folder_of(target_id: int) -> Path:
@@ -29,7 +29,7 @@ def columns_of(spec: dict[str, Any], rows: Log) -> Schema:
     """The target's shape, or else every field of the rows that it holds. With none yet, those that are on their way."""
     if spec["shape"]:
         return Schema.from_json(spec["shape"])
-    coming = Log.objects.filter(reader__job__spec__item=spec["item"], reader__until=None).order_by("pk")
+    coming = Log.objects.filter(reader__job__name=job_name(spec["item"]), reader__until=None).order_by("pk")
     return sheets.all_fields(batches.schemas(rows) or map(frames.schema_of, coming))
 
 

@@ -1,14 +1,15 @@
 """Takes the events that are posted to a stream, and those that are sent again after being set aside."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from osa.catalog import lookup
 from osa.catalog.models import Item
-from osa.connectors.decode import read_body
-from osa.connectors.reading import Decoded
+from osa.connectors.decode import read_again, read_body
+from osa.connectors.reading import Decoded, Reading
 from osa.engine.problems import Problem, located
 from osa.eventlog import aside, logs
 from osa.eventlog.database import now, writing
@@ -33,14 +34,14 @@ def accept(item: Item, body: bytes, content_type: str, idempotency_key: str | No
             logs.keep_receipt(log, idempotency_key, answer)
         return answer
 
-    return _take(item, body, content_type, store)
+    return _take(item, partial(read_body, body, content_type), store)
 
 
-def _take(item: Item, body: bytes, content_type: str, store: Callable[[Log, Decoded, int], Answer]) -> Answer:
+def _take(item: Item, read: Callable[[Reading, int], Decoded], store: Callable[[Log, Decoded, int], Answer]) -> Answer:
     """Decodes outside the transaction, and again if another request or an edit changed the fields meanwhile."""
     while True:
         seen = _rest_log(item)
-        decoded = read_body(body, content_type, origins.reading(seen.about), arrival := now())
+        decoded = read(origins.reading(seen.about), arrival := now())
         with logs.changing(seen.pk) as log:
             if (log.name, log.about) != (seen.name, seen.about):
                 continue
@@ -105,15 +106,13 @@ def resend(item: Item, events: list[dict[str, Any]]) -> Answer:
 
 def _resend(item: Item, old: SetAside, text: str) -> Answer:
     def store(log: Log, decoded: Decoded, arrival: int) -> Answer:
-        if not (decoded.frame.height or decoded.events_set_aside):
-            raise Problem("There is no event in this text.")
         if not aside.remove(log, [old.pk]):  # sent twice at once
             return {"accepted": 0, "set_aside": 0}
         placed = decoded.set_aside.with_columns(place=pl.lit(old.place))
         return _store(log, Decoded(decoded.frame, placed, decoded.reading), arrival)
 
     try:
-        return _take(item, text.encode(), "", store)
+        return _take(item, partial(read_again, text), store)
     except Problem as problem:
         return _still_aside(old, text, problem.message)
 
@@ -129,9 +128,9 @@ def _correct_file(item: Item, log: Log, texts: dict[SetAside, str]) -> list[Answ
     answers, corrections = [], {}
     for old, text in texts.items():
         try:
-            decoded = read_body(text.encode(), "", origins.reading(log.about), now(), exempt=True)
+            decoded = read_again(text, origins.reading(log.about), now(), exempt=True)
             if not decoded.frame.height:
-                raise Problem(next(iter(decoded.set_aside["reason"]), "There is no event in this text."))
+                raise Problem(decoded.set_aside["reason"][0])
         except Problem as problem:
             answers.append(_still_aside(old, text, problem.message))
         else:

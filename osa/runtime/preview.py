@@ -63,7 +63,7 @@ class Preview:
             return False
         if origins.is_loading(self.log):
             return not log.ended
-        return log.events == self.log.events or (0 < self.log.events >= log.events - history.EVENTS)
+        return log.events - self.log.events <= (history.EVENTS if self.log.events else 0)
 
     def follow(self, log: Log) -> None:
         """Makes the steps lead on to this newer head. Call it when there are none left."""

@@ -1,11 +1,12 @@
 """Lays out a log as one CSV table, though the fields of its events may differ from batch to batch."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import polars as pl
 
 from osa.connectors.formats.writers import csv_bytes
-from osa.engine.schema import Schema
+from osa.engine.schema import Field, Schema
 from osa.eventlog import batches
 from osa.eventlog.batches import Events
 from osa.eventlog.models import Log
@@ -13,8 +14,11 @@ from osa.runtime import frames
 
 
 def all_fields(schemas: Iterable[Schema]) -> Schema:
-    """A column for each field that any of them has."""
-    return Schema.of_events(field for schema in schemas for field in schema)
+    """A column for each field that any of them has, spelt as it first was."""
+    first: dict[str, Field] = {}
+    for field in chain.from_iterable(schemas):
+        first.setdefault(field.name.casefold(), field)
+    return Schema.of_events(first.values())
 
 
 def columns_of(log: Log) -> Schema:

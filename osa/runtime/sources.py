@@ -3,7 +3,7 @@
 import polars as pl
 
 from osa.catalog import lookup, uploads
-from osa.connectors.decode import read_body, read_file
+from osa.connectors.decode import read_again, read_file
 from osa.connectors.generator import Generator
 from osa.connectors.playback import Playback
 from osa.connectors.reading import Decoded
@@ -26,8 +26,8 @@ def play(lease: Lease) -> None:
     log = logs.head(lease.job.spec["log"])
     decoded = _read(log)
     if lease.job.state.get("read") != log.pk:
-        lease.job.state["read"] = log.pk
         with lease.commit(), logs.changing(log.pk) as log:
+            lease.job.state["read"] = log.pk
             log.fields = decoded.schema.as_json()
             origins.learn(log.about, decoded)
             aside.keep(log, decoded.set_aside)
@@ -48,7 +48,7 @@ def _read(log: Log) -> Decoded:
     corrections: dict[str, str] = log.about.get("corrections", {})
     if not corrections:
         return decoded
-    more = [read_body(text.encode(), "", decoded.reading, now(), exempt=True) for text in corrections.values()]
+    more = [read_again(text, decoded.reading, now(), exempt=True) for text in corrections.values()]
     frame = pl.concat(
         [decoded.frame, *(frames.conform(Events(0, one.frame, one.schema), decoded.schema) for one in more)]
     )
@@ -61,9 +61,7 @@ def _read(log: Log) -> Decoded:
 
 def _play_paced(lease: Lease, log: Log, decoded: Decoded) -> None:
     stream, pace = origins.declared(log.about), log.about["pace"]
-    playback = Playback(
-        decoded.frame, decoded.schema, speed=pace, loop=stream.source.loop, time_field=stream.time_field
-    )
+    playback = Playback(decoded.frame, decoded.schema, speed=pace, loop=stream.source.loop)
     started = now() - (playback.elapsed_at(log.events) or 0)
     while (next_at := playback.elapsed_at(log.events)) is not None:
         if log.events:
