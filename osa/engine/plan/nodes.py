@@ -95,7 +95,11 @@ class Summary(Node):
 
     def reads(self, wanted: set[str]) -> set[str]:
         passed = wanted if isinstance(self.window, windows.PerEvent) else set()
-        return passed.union(self.by.names, *(each.fields for tally in self.tallies for each in tally.arguments))
+        return passed.union(self.by.names, self.summarized)
+
+    @property
+    def summarized(self) -> set[str]:
+        return {name for tally in self.tallies for each in tally.arguments for name in each.fields}
 
     @property
     def reach(self) -> int | None:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import Operator, State, as_times, check_state
+from osa.engine.operators.base import Operator, State, as_times, check_state, times_of
 from osa.engine.operators.keys import Keys
 from osa.engine.operators.summaries.accumulator import Accumulator
 from osa.engine.operators.summaries.bags import Distinct, Listed, Quantile
@@ -26,7 +26,7 @@ class CellOperator(Operator):
         self._clear()
 
     def needed(self) -> np.ndarray:
-        """The cells that a result to come may need, in order."""
+        """The cells that a result to come may need, in the order in which to number them anew."""
         raise NotImplementedError
 
     def snapshot(self) -> State:
@@ -57,14 +57,17 @@ class CellOperator(Operator):
             each.restore(state[f"tally {index}"])
         self._tidy_size = self._size()
 
-    def gather(self, events: pl.DataFrame, times: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Adds events to their cells, and gives the slot and cell of each."""
-        slots = self.keys.slots([events.get_column(name) for name in self.node.by.names], len(events))
+    def slots(self, events: pl.DataFrame) -> np.ndarray:
+        return self.keys.slots([events.get_column(name) for name in self.node.by.names], len(events))
+
+    def gather(self, events: pl.DataFrame, slots: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Adds events to their cells, and gives the cell of each. Each key's events must be in time order."""
+        times = times_of(events)
         cells = self.chains.place(slots, self.keys.count, times, ends)
         for each in self._accumulators:
             each.add(slots, cells, [argument.evaluate(events) for argument in each.tally.arguments])
-        self.clock = max(self.clock, int(times[-1]))
-        return slots, cells
+        self.clock = max(self.clock, int(times.max()))
+        return cells
 
     def tallies(self, runs: Runs) -> list[pl.Series]:
         return [each.over(runs).alias(each.tally.name) for each in self._accumulators]

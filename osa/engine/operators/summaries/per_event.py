@@ -6,28 +6,39 @@ import polars as pl
 from osa.engine.operators.base import State, times_of
 from osa.engine.operators.summaries.cells import CellOperator
 from osa.engine.operators.summaries.chains import Runs
-from osa.engine.plan import windows
+from osa.engine.plan import nodes, windows
+from osa.engine.schema import EVENT_TIME
 
 
 class PerEventSummary(CellOperator):
-    """Each event has a cell of its own."""
+    """Each event has a cell of its own. A batch is taken key by key, so that a chain's cells lie close in memory."""
+
+    def __init__(self, node: nodes.Summary) -> None:
+        super().__init__(node)
+        self._used = node.summarized | {EVENT_TIME}
 
     def push(self, events: pl.DataFrame) -> pl.DataFrame:
-        times = times_of(events)
-        slots, cells = self.gather(events, times, times)
-        results = events.hstack(self.tallies(Runs(slots, self._firsts(slots, cells), cells)))
+        slots = self.slots(events)
+        order = _by_slot(slots)
+        grouped = pl.DataFrame([events.get_column(name) for name in self._used])[order]
+        slots = slots[order]
+        cells = self.gather(grouped, slots, times_of(grouped))
+        tallies = pl.DataFrame(self.tallies(Runs(slots, self._firsts(slots, cells), cells)))
         self.tidy()
-        return results
+        places = np.empty_like(order)
+        places[order] = np.arange(len(order))
+        return events.hstack(tallies[places]) if tallies.width else events
 
     def advance(self, clock: int) -> None:
         self.clock = max(self.clock, clock)
 
     def needed(self) -> np.ndarray:
         chains, window = self.chains, self.node.window
-        cells = np.arange(chains.count)
         if isinstance(window, windows.Sliding):
-            return cells[chains.since[cells] > self.clock - window.size.micros]
-        return cells[cells >= chains.cursor[chains.slot_of[cells]]]
+            cells = np.flatnonzero(chains.since[: chains.count] > self.clock - window.size.micros)
+        else:
+            cells = np.flatnonzero(np.arange(chains.count) >= chains.cursor[chains.slot_of[: chains.count]])
+        return cells[_by_slot(chains.slot_of[cells])]
 
     def snapshot(self) -> State:
         if not isinstance(self.node.window, windows.Running):
@@ -46,3 +57,8 @@ class PerEventSummary(CellOperator):
         if isinstance(window, windows.Rows):
             return chains.seek(slots, chains.rank, chains.rank[cells] - window.size + 1)
         return chains.head[slots]
+
+
+def _by_slot(slots: np.ndarray) -> np.ndarray:
+    """A stable argsort, several times faster than NumPy's."""
+    return np.sort(slots << 32 | np.arange(len(slots))) & 0xFFFFFFFF

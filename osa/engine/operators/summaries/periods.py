@@ -23,8 +23,7 @@ class PeriodSummary(CellOperator):
         self._deadline: int | None = None
 
     def push(self, events: pl.DataFrame) -> None:
-        times = times_of(events)
-        self.gather(events, times, self._grid.next_bounds(times))
+        self.gather(events, self.slots(events), self._grid.next_bounds(times_of(events)))
         if self._deadline is None:
             self._plan_ahead()
 

@@ -21,9 +21,8 @@ class SessionSummary(CellOperator):
         self._endings: deque[tuple[np.ndarray, np.ndarray]] = deque()
 
     def push(self, events: pl.DataFrame) -> None:
-        times = times_of(events)
-        ends = times + self._gap
-        _, cells = self.gather(events, times, ends)
+        ends = times_of(events) + self._gap
+        cells = self.gather(events, self.slots(events), ends)
         current = self.chains.until[cells] == ends
         self._endings.append((ends[current], cells[current]))
 
