@@ -28,7 +28,7 @@ class Schema(AutoSchema):
     def get_auth(self) -> list[Any]:
         return super().get_auth() if role_needed(self.view, self.method) else []
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         role = role_needed(self.view, self.method)
         return f"{super().get_description()}\n\n" + (f"Needs the role `{role}`." if role else "Open to all.")
 

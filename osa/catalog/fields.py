@@ -1,5 +1,8 @@
 """Works out the fields of a stream, reference or shape. It may read a file, so it is called before a transaction."""
 
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from osa import definitions
@@ -7,17 +10,19 @@ from osa.catalog import uploads
 from osa.catalog.lookup import named
 from osa.catalog.models import Item
 from osa.connectors.generator import GeneratorSource
-from osa.connectors.samples import Sample, sample, sample_generator
+from osa.connectors.reading import Reading
+from osa.connectors.samples import sample, sample_generator
 from osa.definitions import Reference, Shape, Stream
 from osa.engine.problems import Problem, located
-from osa.engine.schema import Schema
+from osa.engine.schema import Field, Schema
 
 _READING_SETTINGS = ("source", "shape", "time_field", "time_zone", "time_unit")
 
+Json = dict[str, Any]
 Fields = list[dict[str, str]] | None  # as an item stores them
 
 
-def as_shape(fields: list[dict[str, Any]]) -> Schema:
+def as_shape(fields: list[Json]) -> Schema:
     """Checks the fields that a wizard sends."""
     with located():
         return Shape.model_validate({"name": "unsaved", "fields": fields}).as_schema()
@@ -43,7 +48,9 @@ def find(declared: definitions.Item, shape: Schema | None) -> Fields:
         return declared.as_schema().as_json()
     if not isinstance(declared, Stream | Reference):
         return shape.as_json() if shape else None
-    return given_by(declared, sample_of(declared, shape).shape if uploads.path_in(declared) else shape)
+    if uploads.path_in(declared):
+        shape = Schema.from_json(sample_of(declared, shape)["fields"])
+    return given_by(declared, shape)
 
 
 def given_by(declared: Stream | Reference, shape: Schema | None) -> Fields:
@@ -56,22 +63,27 @@ def given_by(declared: Stream | Reference, shape: Schema | None) -> Fields:
     return reading.schema.as_json()
 
 
-def sample_of(declared: definitions.Item, shape: Schema | None, text: str | None = None) -> Sample:
-    """The first rows of the item's file or generator, or else of `text`."""
+def sample_of(declared: definitions.Item, shape: Schema | None, text: str | None = None) -> Json:
+    """The fields and first rows of the item's file or generator, or else of `text`."""
     if not isinstance(declared, Stream | Reference):
         raise Problem("Only a stream or a reference has data to sample.", path=("kind",))
     if isinstance(declared.source, GeneratorSource):
-        return sample_generator(declared.source)
+        return sample_generator(declared.source).as_json()
     if path := uploads.path_in(declared):
         with located("source", "path"):
             file = uploads.resolve(path)
-        return sample(file, declared.reading(shape))
+        return _sample_file(file, declared.reading(None), None if shape is None else tuple(shape))
     if not text:
         raise Problem("Paste a few events, as they will be sent.", code="incomplete", path=("sample",))
-    return sample(text.encode(), declared.reading(shape))
+    return sample(text.encode(), declared.reading(shape)).as_json()
 
 
-def sample_unsaved(definition: dict[str, Any], fields: list[dict[str, Any]] | None, text: str | None) -> Sample:
+@lru_cache(maxsize=8)  # an upload never changes, and a wizard saves with the settings that it has just sampled
+def _sample_file(file: Path, reading: Reading, shape: tuple[Field, ...] | None) -> Json:
+    return sample(file, replace(reading, shape=None if shape is None else Schema(shape))).as_json()
+
+
+def sample_unsaved(definition: Json, fields: list[Json] | None, text: str | None) -> Json:
     """For a wizard, where the item may have no name yet."""
     declared = definitions.parse_item(definition | {"name": "unsaved"})
     return sample_of(declared, named_shape(declared) if fields is None else as_shape(fields), text)

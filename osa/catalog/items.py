@@ -1,20 +1,18 @@
 """Creates, edits, duplicates and deletes items."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.db import transaction
 
 from osa import definitions
 from osa.accounts.models import Role, User
 from osa.catalog import dependencies, fields, records, renaming, uploads
+from osa.catalog.fields import Json
 from osa.catalog.lookup import a_kind
 from osa.catalog.models import Item, Kind, key_of
 from osa.definitions import Reference, Shape, Stream, Target
 from osa.engine.problems import Problem, located
 from osa.engine.schema import Schema
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,9 @@ def duplicate(user: User, item_id: int) -> Saved:
     original = Item.objects.get(id=item_id)
     require_right(user, original.kind)
     declared = original.declared.model_copy(update={"name": records.free_name(original.kind, original.name, "copy")})
-    return _save(user, Item(owner=user, fields=None if original.published else original.fields), declared, None)
+    copy = Item(owner=user)
+    copy.fields = original.fields if uploads.path_in(declared) else fields.find(declared, fields.named_shape(declared))
+    return _save(user, copy, declared, None)
 
 
 @transaction.atomic

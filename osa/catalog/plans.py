@@ -6,7 +6,7 @@ from osa.definitions import SOURCE, Exploration
 from osa.engine.plan import Plan
 from osa.engine.problems import Problem, located
 from osa.engine.schema import Schema
-from osa.engine.stages import build_plan
+from osa.engine.stages import build_plan, outline
 
 
 def reference_schema(name: str) -> Schema:
@@ -47,4 +47,14 @@ def checked_fields(draft: Exploration) -> list[dict[str, str]] | None:
     except Problem as problem:
         if problem.code != "no_fields":
             raise
+    _check_without_fields(draft)
     return None
+
+
+def _check_without_fields(draft: Exploration) -> None:
+    """Finds the mistakes that no fields could put right."""
+    for index, stage in enumerate(draft.stages):
+        (alone,) = outline([stage], Schema.of_events([]), time_zone="UTC", references=lambda name: Schema()).stages
+        if alone.problem and (alone.stage is None or alone.problem.code == "syntax"):
+            with located("stages", index, prefix=f"Stage {index + 1} ({alone.title}): "):
+                raise alone.problem

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -44,7 +45,8 @@ async def _http(scope: Message, receive: Receive, send: Send) -> None:
             raise ConnectionError("The request ended early.")
         return message
 
-    await _threads(scope, whole_body, send)
+    with suppress(ConnectionError, asyncio.CancelledError):  # the sender left, or outstayed the server's stop
+        await _threads(scope, whole_body, send)
 
 
 async def _no_such_socket(scope: Message, receive: Receive, send: Send) -> None:

@@ -78,11 +78,13 @@ def work() -> None:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise Problem(f"Port {port} is taken by another program. Stop it, or choose another with --port.") from None
         raise Problem(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _housekeep_and_greet(host: str, port: int) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from importlib import import_module
 from tempfile import SpooledTemporaryFile
 from wsgiref.types import StartResponse, WSGIEnvironment
 from wsgiref.util import FileWrapper
@@ -14,6 +15,7 @@ from osa.engine.problems import Problem
 BLOCK = 2**18
 
 _django = get_wsgi_application()
+import_module(settings.ROOT_URLCONF)  # now, rather than while the first caller waits
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -23,7 +25,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
 
 def _chunked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     """Django reads a body by its length, which a chunked one does not state."""
-    with SpooledTemporaryFile(BLOCK, dir=settings.DATA_DIR) as spool:
+    with SpooledTemporaryFile(BLOCK, dir=str(settings.DATA_DIR)) as spool:
         while block := environ["wsgi.input"].read(BLOCK):
             spool.write(block)
             if spool.tell() > settings.MAX_EVENTS_BYTES:

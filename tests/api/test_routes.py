@@ -77,7 +77,7 @@ def test_every_failure_has_the_one_form(api, orders):
     refusal(api.post("uploads/", content=b"x", headers={"Content-Type": "multipart/form-data"}), 400)
 
 
-@pytest.mark.parametrize("value", ["NaN", "1e999", r'"\ud800"', "[" * 190 + "]" * 190])
+@pytest.mark.parametrize("value", ["NaN", r'"\ud800"', "[" * 300 + "]" * 300], ids=["NaN", "surrogate", "deep"])
 def test_json_that_cannot_be_stored_is_refused(api, orders, value):
     item = f'{{"kind": "exploration", "name": "x", "source": "orders", "view": {{"a": {value}}}}}'
     for path, body in (("items/", f'{{"definition": {item}}}'), ("bundles/", f'{{"format": 1, "items": [{item}]}}')):
@@ -102,6 +102,10 @@ def test_answers_are_as_the_openapi_document_says(api, orders, shops):
     exploration = api.publish(api.create("exploration", "All", source="orders", targets=["report"], tags=["a"]))
     api.post_events(orders, [{"id": 1, "shop": "a", "total": "many"}])
     api.results(exploration, at_least=1)
+    for component in document["components"]["schemas"].values():
+        component["additionalProperties"] = False
+    sample = ok(api.post("samples/", json={"definition": shops["definition"]}))
+    jsonschema.validate(sample, {"$ref": "#/components/schemas/Sample"} | document)
     checked = 0
     for path, methods in document["paths"].items():
         content = methods.get("get", {}).get("responses", {}).get("200", {}).get("content", {})

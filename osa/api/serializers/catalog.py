@@ -4,6 +4,7 @@ from rest_framework import serializers as s
 
 from osa.api.serializers.common import FIELD_TYPES, Form, JsonObject, Page, PageQuery, field_list
 from osa.catalog.models import Kind
+from osa.connectors.limits import MAX_FIELDS
 from osa.definitions.items import MAX_STAGES
 
 _DEFINITION = "The item as a bundle holds it. An exploration’s is its draft."
@@ -46,7 +47,9 @@ class ItemQuery(PageQuery):
 
 class NewItemSerializer(Form):
     definition = JsonObject(help_text=_DEFINITION)
-    fields = field_list(required=False, allow_null=True, help_text="Creates or updates the item’s own shape.")
+    fields = field_list(
+        required=False, allow_null=True, max_length=MAX_FIELDS, help_text="Creates or updates the item’s own shape."
+    )
 
 
 class ItemChangeSerializer(NewItemSerializer):

@@ -5,7 +5,6 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from osa.connectors.limits import MAX_FIELDS
 from osa.engine.schema import FieldType
 
 FIELD_TYPES = [field_type.value for field_type in FieldType]
@@ -32,7 +31,7 @@ class FieldSerializer(Form):
 
 def field_list(**options: Any) -> Any:
     """Untyped, because a serializer has a `fields` of its own. That one comes back once the class is built."""
-    return FieldSerializer(many=True, max_length=MAX_FIELDS + 1, **options)
+    return FieldSerializer(many=True, **options)
 
 
 class ProblemSerializer(Form):

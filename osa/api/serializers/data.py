@@ -3,6 +3,7 @@
 from rest_framework import serializers as s
 
 from osa.api.serializers.common import MAX_POSITION, SET_ASIDE_KINDS, Form, JsonObject, field_list
+from osa.connectors.limits import MAX_FIELDS
 
 
 class FileSerializer(Form):
@@ -18,7 +19,10 @@ class UploadSerializer(Form):
 class NewSampleSerializer(Form):
     definition = JsonObject(help_text="A stream or reference, which need not be saved.")
     fields = field_list(
-        required=False, allow_null=True, help_text="The shape to read it by. Without one it is inferred."
+        required=False,
+        allow_null=True,
+        max_length=MAX_FIELDS,
+        help_text="The shape to read it by. Without one it is inferred.",
     )
     sample = s.CharField(
         required=False, allow_null=True, allow_blank=True, trim_whitespace=False, help_text="Events of a REST stream."
@@ -37,7 +41,9 @@ class SampleSerializer(Form):
     time_field = s.CharField(allow_null=True)
     time_unit = s.CharField(allow_null=True)
     rows = s.ListField(child=JsonObject())
+    total = s.IntegerField(help_text="All the rows that were read. The first 100 are given.")
     problems = SampleProblemSerializer(many=True)
+    problem_count = s.IntegerField()
 
 
 class SetAsideSerializer(SampleProblemSerializer):

@@ -49,7 +49,7 @@ class Samples(View):
     def post(self, request: Request) -> Response:
         """Shows how a stream or reference would be read: its fields, its first rows, and what would be set aside."""
         sent = self.body(forms.NewSampleSerializer)
-        return Response(fields.sample_unsaved(sent["definition"], sent.get("fields"), sent.get("sample")).as_json())
+        return Response(fields.sample_unsaved(sent["definition"], sent.get("fields"), sent.get("sample")))
 
 
 class Bundles(_TakesFile):

@@ -1,0 +1,1 @@
+"""The REST calls, tried on a real server."""
