@@ -7,7 +7,7 @@ import { type Field, findField } from "../results/types";
 import type { Drawing } from "./series";
 import { type ChartSettings, groups } from "./settings";
 
-const COLOURS = ["orange", "teal", "pink", "cyan", "yellow", "grape", "lime", "red"];
+const COLOURS = ["orange-6", "teal-6", "pink-5", "cyan-4", "yellow-5", "grape-7", "lime-6", "red-9", "gray-5"];
 const FEW_POINTS = 60;
 
 export interface Look {
@@ -79,11 +79,7 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
   const common: EChartsOption = {
     animation: false,
     useUTC: true,
-    color: [
-      theme("--mantine-primary-color-5"),
-      ...COLOURS.map((name) => theme(`--mantine-color-${name}-6`)),
-      theme("--mantine-color-gray-5"),
-    ],
+    color: [theme("--mantine-primary-color-5"), ...COLOURS.map((name) => theme(`--mantine-color-${name}`))],
     textStyle: { fontFamily: theme("--mantine-font-family"), color: dimmed },
     legend: {
       show: legend,

@@ -25,7 +25,7 @@ export function FieldTypeIcon({ type }: { type: FieldType }) {
   const { Icon, words } = FIELD_TYPES[type];
   return (
     <span title={words} style={{ display: "inline-flex", flex: "none", color: "var(--mantine-color-dimmed)" }}>
-      <Icon size={15} stroke={1.75} aria-hidden />
+      <Icon size={16} stroke={type === "number" ? 2.25 : 1.75} aria-hidden />
     </span>
   );
 }

@@ -44,6 +44,7 @@ export interface ResultsTableProps {
 export function ResultsTable(props: ResultsTableProps) {
   const { fields, rows, timeZone, soFar = NONE, feed } = props;
   const grid = useRef<AgGridReact<Line>>(null);
+  const revealed = useRef("");
   const clipboard = useClipboard();
   const [menu, setMenu] = useState<OpenMenu | null>(null);
   const [sort, setSort] = useState<Sort | null>(null);
@@ -69,6 +70,15 @@ export function ResultsTable(props: ResultsTableProps) {
     setColumns({ layout, definitions: shown.soFar.length ? [SO_FAR_COLUMN, ...definitions] : definitions });
   }
 
+  // What a stage has added is often off to the right, where it would be missed.
+  function showNewFields() {
+    const added = fields.filter((field) => field.new).map(columnId);
+    const names = JSON.stringify(added);
+    if (names === revealed.current) return;
+    revealed.current = names;
+    for (const id of [added.at(-1), added[0]]) if (id) grid.current?.api.ensureColumnVisible(id);
+  }
+
   const fieldOf = (id: string | null | undefined) => fields.find((field) => columnId(field) === id);
 
   function openHeaderMenu({ target }: SyntheticEvent) {
@@ -76,9 +86,10 @@ export function ResultsTable(props: ResultsTableProps) {
     const field = fieldOf(anchor?.getAttribute("col-id"));
     if (!anchor || !field || (target as HTMLElement).matches(".ag-header-cell-resize")) return;
     const { name } = field;
+    const verb = feed && feed.total > rows.length ? "Sort the rows shown," : "Sort";
     const sorting: Action[] = [
-      { label: "Sort the rows shown, up", icon: IconSortAscending, run: () => setSort({ name, direction: "asc" }) },
-      { label: "Sort the rows shown, down", icon: IconSortDescending, run: () => setSort({ name, direction: "desc" }) },
+      { label: `${verb} lowest first`, icon: IconSortAscending, run: () => setSort({ name, direction: "asc" }) },
+      { label: `${verb} highest first`, icon: IconSortDescending, run: () => setSort({ name, direction: "desc" }) },
       ...(sort ? [{ label: "Stop sorting", icon: IconArrowsSort, run: () => setSort(null) }] : []),
     ];
     const sections = [...(props.headerActions?.(field) ?? []), sorting];
@@ -120,6 +131,11 @@ export function ResultsTable(props: ResultsTableProps) {
         }}
         onCellFocused={({ rowIndex, sourceEvent }) => {
           if (rowIndex !== null && sourceEvent && feed?.moving) pause("selection");
+        }}
+        onNewColumnsLoaded={showNewFields}
+        onFirstDataRendered={() => {
+          revealed.current = "";
+          showNewFields();
         }}
         onCellClicked={openCellMenu}
         onCellContextMenu={openCellMenu}

@@ -75,7 +75,7 @@ function FieldHeader({ field, direction }: { field: Field; direction?: Sort["dir
 function widthOf(field: Field, sample: Row[], timeZone: string): number {
   const longest = Math.max(4, ...sample.map((row) => formatValue(row[field.name], field, timeZone).length));
   const header = field.name.length * 7.4 + (field.new ? 84 : 50);
-  return Math.round(Math.min(360, Math.max(header, longest * (field.type === "text" ? 8.6 : 7.8) + 28)));
+  return Math.round(Math.min(360, Math.max(header, longest * (field.type === "timestamp" ? 7.2 : 8.4) + 28)));
 }
 
 export const columnId = (field: Field): string => `field:${field.name}`;
@@ -95,7 +95,11 @@ export function columnOf(field: Field, sample: Row[], timeZone: string, sort: So
     valueGetter: ({ data }) => data?.row[field.name],
     valueFormatter: ({ value }) => formatValue(value, field, timeZone),
     tooltip: ({ value }) => (field.type === "integer" ? undefined : exactValue(value, field, timeZone)),
-    cellClass: [isNumeric(field) ? classes.number : "", field.new ? classes.newCell : ""].join(" ").trim(),
+    cellClass: [
+      isNumeric(field) && classes.number,
+      field.type === "timestamp" && classes.time,
+      field.new && classes.newCell,
+    ].filter((name) => typeof name === "string"),
     comparator: field.type === "timestamp" ? byTime : undefined,
     sort: direction ?? null,
     minWidth: width,

@@ -15,7 +15,7 @@ export const isCoordinate = (field: Field): boolean => isLatitude(field) || isLo
 /** A label: text, yes or no, or a number that names something and makes no sense averaged. */
 export function isCategory(field: Field): boolean {
   if (field.type === "text" || field.type === "boolean") return true;
-  return field.type === "integer" && named(field, /(^|[\W_])(id|key|code|no|zip|year|month|day)$/);
+  return field.type === "integer" && named(field, /(^|[\W_])(id|key|code|no|zip|year|month|week|day|hour|minute)$/);
 }
 
 /** A quantity, worth averaging or drawing. */

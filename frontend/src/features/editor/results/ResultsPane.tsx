@@ -78,7 +78,6 @@ function DraftResults() {
   const soFar = withSoFar ? results.so_far : undefined;
   return (
     <>
-      <Caveat />
       <div className={classes.body} data-old={old || undefined} aria-busy={busy}>
         {!results.total && !soFar?.length ? (
           <EmptyResults results={results} />
@@ -88,6 +87,7 @@ function DraftResults() {
           <ActiveTable results={results} soFar={soFar} />
         )}
       </div>
+      <Caveat />
       <Footer results={results} withSoFar={withSoFar} onSoFar={setWithSoFar} />
     </>
   );

@@ -18,7 +18,7 @@ export function AddStageMenu({ after, between = false }: { after: number; betwee
     addStage(after, newStage(declared, { input, references, status: preview.latest?.status }));
   }
   return (
-    <Menu position={between ? "bottom-start" : "bottom"} width={between ? 360 : "target"}>
+    <Menu position={between ? "bottom-start" : "right-start"} width={380}>
       <Menu.Target>
         {between ? (
           <ActionIcon

@@ -1,6 +1,6 @@
 /** One line of the list of stages: a sentence and its count. The selected one shows its form. */
 import { Text, ThemeIcon, UnstyledButton } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 
 import { formatShortCount, plural } from "@/components/results/format";
 
@@ -22,8 +22,13 @@ interface Props {
 export function Card({ number, icon, sentence, count, state, menu, children }: Props) {
   const { selected, view, show } = useEditor();
   const open = selected === number && view !== "published";
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (open) card.current?.scrollIntoView({ block: "nearest" });
+  }, [open]);
   return (
     <section
+      ref={card}
       className={classes.card}
       data-open={open || undefined}
       data-state={state}

@@ -2,6 +2,7 @@
 import { useSortable } from "@dnd-kit/sortable";
 import { CSS } from "@dnd-kit/utilities";
 import { ActionIcon, Button, Group, Menu, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
 import {
   IconAlertTriangle,
   IconArrowDown,
@@ -20,9 +21,11 @@ import { type DraftStage, withStage } from "../draft/definition";
 import classes from "../editor.module.css";
 import { AddStageMenu } from "./AddStageMenu";
 import { Card } from "./Card";
-import { fixed } from "./problems";
+import { fixed, nextStep } from "./problems";
 import { StageForm } from "./StageForm";
 import { StageIcon } from "./StageIcon";
+
+const PAUSE_MS = 500;
 
 interface Props {
   stage: DraftStage;
@@ -80,9 +83,12 @@ function StageMenu({ stage, index, onMove }: Props) {
 }
 
 function StageProblem({ stage, known: { outline, current } }: Props) {
-  const { draft, readOnly } = useEditor();
+  const { draft, declarations, readOnly } = useEditor();
   const problem = outline?.problem;
-  if (!problem) return null;
+  // Half a word is no mistake yet: a new message waits for a pause in the typing.
+  const [settled] = useDebouncedValue(problem?.message, PAUSE_MS);
+  if (!problem || (problem.code !== "incomplete" && problem.message !== settled)) return null;
+  const schema = declarations.stages.find(({ type }) => type === stage.type)?.schema ?? {};
   const unfinished = problem.code === "incomplete";
   const fix = readOnly ? null : fixed(stage, problem);
   const Glyph = unfinished ? IconInfoCircle : IconAlertTriangle;
@@ -97,7 +103,7 @@ function StageProblem({ stage, known: { outline, current } }: Props) {
     >
       <Glyph size={16} aria-hidden />
       <div>
-        <Text fz={13}>{problem.message}</Text>
+        <Text fz={13}>{unfinished ? nextStep(problem, schema) : problem.message}</Text>
         {fix && (
           <Button
             variant="default"

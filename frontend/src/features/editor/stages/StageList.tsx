@@ -64,7 +64,7 @@ export function StageList() {
           <AddStageMenu after={stages.length} />
           {stages.length === 0 && (
             <Text size="xs" c="dimmed" ta="center" pt={8}>
-              Or click a heading or a value in the table, to filter or summarize by it.
+              Or click a heading or a value in the table.
             </Text>
           )}
         </>

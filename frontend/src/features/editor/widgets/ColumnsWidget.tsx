@@ -15,13 +15,20 @@ import { IconButton, Section } from "./parts";
 
 export function ColumnsWidget({ value: kept = [], onChange, label, path, problem }: WidgetProps<Column[]>) {
   const { input } = useStageScope();
-  const left = allColumns(input).filter(
-    ({ field }) => !kept.some((each) => each.field?.toLowerCase() === field.toLowerCase()),
-  );
+  const all = allColumns(input);
+  const placeIn = (columns: Column[], name?: string) =>
+    columns.findIndex(({ field }) => field?.toLowerCase() === name?.toLowerCase());
+  // A field that is left out stays after the one that it follows in the input, so that no line jumps when it is ticked.
+  const lines = [...kept];
+  all.forEach((column, index) => {
+    if (placeIn(kept, column.field) < 0) lines.splice(index && placeIn(lines, all[index - 1]?.field) + 1, 0, column);
+  });
+  const whole = lines.length === kept.length;
 
-  function line(column: Column, index: number) {
+  function line(column: Column) {
+    const index = kept.indexOf(column);
     const { field, as } = column;
-    const on = index < kept.length;
+    const on = index >= 0;
     const faulty = on && Boolean(problemAt(problem, `${path}[${index}]`));
     const twin = on && kept.findIndex((each) => each.field === field) < index;
     return (
@@ -33,7 +40,9 @@ export function ColumnsWidget({ value: kept = [], onChange, label, path, problem
           classNames={{ body: classes.tick, labelWrapper: classes.tickLabel }}
           checked={on}
           error={faulty}
-          onChange={() => onChange(on ? kept.toSpliced(index, 1) : [...kept, column])}
+          onChange={() =>
+            onChange(on ? kept.toSpliced(index, 1) : lines.filter((each) => each === column || kept.includes(each)))
+          }
           label={
             <Group
               gap={6}
@@ -72,14 +81,14 @@ export function ColumnsWidget({ value: kept = [], onChange, label, path, problem
 
   return (
     <Section label={label}>
-      <Stack gap={2}>{[...kept, ...left].map(line)}</Stack>
+      <Stack gap={2}>{lines.map(line)}</Stack>
       <Button
         variant="subtle"
         size="compact-xs"
         style={{ alignSelf: "flex-start" }}
-        onClick={() => onChange(left.length ? [...kept, ...left] : [])}
+        onClick={() => onChange(whole ? [] : lines)}
       >
-        {left.length ? "Keep all" : "Keep none"}
+        {whole ? "Keep none" : "Keep all"}
       </Button>
     </Section>
   );
