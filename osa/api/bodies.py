@@ -1,11 +1,11 @@
-"""Reads request bodies, within their limits."""
+"""Reads the bodies of requests, within their limits, and writes those of answers."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable
 from typing import IO, Any
 
 from django.conf import settings
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
@@ -35,6 +35,15 @@ class JsonParser(BaseParser):
             return from_json(body.removeprefix(BOM_UTF8), allow_inf_nan=False)  # it also bounds the nesting
         except ValueError as error:
             raise Problem(f"The request is not valid JSON: {error}.", code="malformed") from None
+
+
+class JsonRenderer(BaseRenderer):
+    media_type = "application/json"
+    format = "json"
+    charset = None
+
+    def render(self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None) -> bytes:
+        return b"" if data is None else to_json(data)
 
 
 class AnyAccept(DefaultContentNegotiation):

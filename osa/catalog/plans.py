@@ -1,9 +1,8 @@
-"""Builds the plan of a draft or a published version from the items that it names."""
+"""Checks a draft against the items that it names."""
 
 from osa.catalog.lookup import named, schema_of, time_zone_of
-from osa.catalog.models import Item, Version
+from osa.catalog.models import Item
 from osa.definitions import SOURCE, Exploration
-from osa.engine.plan import Plan
 from osa.engine.problems import Problem, located
 from osa.engine.schema import Schema
 from osa.engine.stages import build_plan, outline
@@ -17,33 +16,23 @@ def input_schema(source: Item) -> Schema:
     """The fields that a draft can count on from its source, which may itself be a draft."""
     if source.kind == "exploration" and source.published_id is None:
         with located(prefix=f"Put “{source.name}” right first. "):
-            return draft_plan(source.declared).schema
+            return _result_schema(source.declared)
     return schema_of(source)
 
 
-def draft_plan(draft: Exploration) -> Plan:
+def _result_schema(draft: Exploration) -> Schema:
     """Raises the draft's first problem: with the code `no_fields` if its stream has none yet."""
     with located("source"):
         source = named(SOURCE, draft.source)
         schema = input_schema(source)
     zone = draft.time_zone or time_zone_of(source)
-    return build_plan(draft.stages, schema, time_zone=zone, references=reference_schema)
-
-
-def version_plan(version: Version) -> Plan:
-    published, source = version.declared, Item.objects.get(id=version.source_id)
-    return build_plan(
-        published.stages,
-        input_schema(source),
-        time_zone=published.time_zone or time_zone_of(source),
-        references=lambda name: schema_of(Item.objects.get(id=version.reference_ids[name])),
-    )
+    return build_plan(draft.stages, schema, time_zone=zone, references=reference_schema).schema
 
 
 def checked_fields(draft: Exploration) -> list[dict[str, str]] | None:
     """The fields of a sound draft's results. A stream that awaits its first event leaves them unknown."""
     try:
-        return draft_plan(draft).schema.as_json()
+        return _result_schema(draft).as_json()
     except Problem as problem:
         if problem.code != "no_fields":
             raise

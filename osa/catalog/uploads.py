@@ -70,5 +70,14 @@ def sweep() -> None:
     """Removes the uploads that no item uses, apart from recent ones: a wizard may still be open on them."""
     used = set(Use.objects.filter(key__range=("upload:", "upload;")).values_list("key", flat=True))
     for folder in _folder().glob("*"):
-        if key_of(folder.name) not in used and time.time() - folder.stat().st_mtime > KEEP_UNUSED_SECONDS:
+        if key_of(folder.name) not in used and _is_old(folder):
             shutil.rmtree(folder, ignore_errors=True)
+    for part in filter(_is_old, Path(settings.DATA_DIR).glob("tmp*.upload*")):  # on its way in when a server died
+        part.unlink(missing_ok=True)
+
+
+def _is_old(path: Path) -> bool:
+    try:
+        return time.time() - path.stat().st_mtime > KEEP_UNUSED_SECONDS
+    except FileNotFoundError:  # another request has just moved it
+        return False

@@ -33,11 +33,11 @@ def secret_key(folder: Path) -> str:
 
 
 @contextmanager
-def sole_server(folder: Path) -> Iterator[None]:
-    """Keeps other servers off the folder. SQLite's lock works on every system, and ends with the process."""
-    with closing(sqlite3.connect(folder / "server.lock", timeout=0)) as lock:
+def locked(path: Path, wait: float, refusal: str) -> Iterator[None]:
+    """Keeps other processes out. SQLite's lock works on every system, and ends with the process."""
+    with closing(sqlite3.connect(path, timeout=wait)) as lock:
         try:
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
-            raise Problem(f"Another server is using {folder}. Stop it, or name another in OSA_DATA_DIR.") from None
+            raise Problem(refusal) from None
         yield

@@ -88,7 +88,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["osa.api.access.HasRole"],
     "DEFAULT_PARSER_CLASSES": ["osa.api.bodies.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["osa.api.bodies.JsonRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "osa.api.bodies.AnyAccept",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "osa.api.openapi.Schema",

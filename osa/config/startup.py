@@ -1,6 +1,7 @@
 """Starts a process on the data folder: the server, a worker, or a command."""
 
 import errno
+import gc
 import os
 import signal
 import socket
@@ -11,7 +12,7 @@ import django
 from django.conf import settings
 from django.db import DatabaseError
 
-from osa.config.folder import sole_server
+from osa.config.folder import locked
 from osa.engine.problems import Problem
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -26,7 +27,8 @@ def prepare() -> None:
         django.setup()
         from osa.config.databases import migrate
 
-        migrate()
+        with locked(settings.DATA_DIR / "migrate.lock", 600, "Another process is still migrating the data folder."):
+            migrate()
     except (OSError, DatabaseError) as error:
         raise Problem(f"The data folder cannot be used: {error}. Name another in OSA_DATA_DIR.") from None
 
@@ -62,7 +64,9 @@ def serve(host: str, port: int) -> None:
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
     )
-    with nullcontext() if settings.BROKER_URL else sole_server(settings.DATA_DIR):
+    gc.freeze()  # or each full collection would pause every request to look through the libraries
+    taken = f"Another server is using {settings.DATA_DIR}. Stop it, or name another folder in OSA_DATA_DIR."
+    with nullcontext() if settings.BROKER_URL else locked(settings.DATA_DIR / "server.lock", 0, taken):
         server.run([listener])
     if not server.started:
         raise Problem("The server could not start. The lines above say why.")

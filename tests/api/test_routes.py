@@ -77,6 +77,15 @@ def test_every_failure_has_the_one_form(api, orders):
     refusal(api.post("uploads/", content=b"x", headers={"Content-Type": "multipart/form-data"}), 400)
 
 
+def test_a_fault_of_ours_is_logged_and_not_shown(client, monkeypatch, caplog):
+    monkeypatch.setattr("osa.api.views.server.Health.get", lambda *_: {}["private detail"])
+    client.raise_request_exception = False
+    response = client.get("/healthz")
+    assert (response.status_code, response.json()["code"]) == (500, "server_error")
+    assert "private detail" not in response.text
+    assert "private detail" in caplog.text
+
+
 @pytest.mark.parametrize("value", ["NaN", r'"\ud800"', "[" * 300 + "]" * 300], ids=["NaN", "surrogate", "deep"])
 def test_json_that_cannot_be_stored_is_refused(api, orders, value):
     item = f'{{"kind": "exploration", "name": "x", "source": "orders", "view": {{"a": {value}}}}}'

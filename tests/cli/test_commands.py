@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -30,6 +31,17 @@ def test_users_and_tokens_can_be_made_before_the_first_start(new_server):
     assert "setup" not in new_server.output
     assert ok(new_server.client(printed.stdout.strip()).get("session/"))["user"]["role"] == "analyst"
     assert new_server.client().sign_in("eve", PASSWORD)["user"]["role"] == "admin"
+
+
+def test_commands_may_start_together_on_a_new_folder(new_server):
+    with ThreadPoolExecutor() as threads:
+        adding = [
+            threads.submit(new_server.command, "adduser", name, "--role", "viewer", "--no-password") for name in "ab"
+        ]
+        new_server.start("--host", "localhost")
+    assert [each.result().stderr for each in adding] == ["", ""]
+    assert "http://localhost:" in new_server.output
+    assert not ok(new_server.client().get("session/"))["needs_setup"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
