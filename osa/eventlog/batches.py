@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 from django.db.models import F, Max, Min, QuerySet, Sum
+from django.db.models.functions import Least
 
 from osa.engine.schema import EVENT_TIME, Schema
 from osa.eventlog.models import Batch, Log
@@ -60,7 +61,7 @@ def store(log: Log, events: Events, arrived_at: int, origin: str) -> Batch:
         start=events.start,
         stop=events.stop,
         earliest=times.min(),  # type: ignore[misc]
-        latest=times.max(),  # type: ignore[misc]
+        latest=times.max(),
         arrived_at=arrived_at,
         clock=events.clock,
         origin=origin,
@@ -120,7 +121,16 @@ def schemas(log: Log) -> list[Schema]:
 
 def count(log: Log) -> int:
     """How many events it holds, which is fewer than its last position if some were withdrawn."""
-    return _known(log).aggregate(count=Sum(F("stop") - F("start")))["count"] or 0
+    return _known(log).aggregate(count=Sum(Least("stop", log.events) - F("start")))["count"] or 0
+
+
+def start_of_last(log: Log, count: int) -> int:
+    """The position from which it holds that many events."""
+    for start, stop in _known(log).order_by("-stop").values_list("start", "stop")[:count]:
+        count -= min(stop, log.events) - start
+        if count <= 0:
+            return start - count
+    return 0
 
 
 def _known(log: Log) -> QuerySet[Batch]:

@@ -7,8 +7,9 @@ from typing import Any
 from osa.connectors.formats.writers import json_array
 from osa.engine.problems import Problem
 from osa.eventlog import leases, logs
-from osa.live.requests import PreviewRequest, ValuesRequest
+from osa.live.requests import PreviewRequest, Question, ValuesRequest
 from osa.runtime import drafts, origins
+from osa.runtime.drawings import draw
 from osa.runtime.names import item_of, job_name
 from osa.runtime.preview import Preview
 from osa.runtime.values import counted
@@ -95,10 +96,17 @@ class Answers:
         written = {"rows": json_array(rows, tally.schema), "so_far": json_array(so_far, tally.schema)}
         return message("results", request.request, content, **written), preview.keep_time()
 
-    def values(self, request: ValuesRequest) -> str:
-        """None are known for a stage that is faulty or a field that it lacks, as may be so in the midst of an edit."""
-        tallies = self._preview.tallies if self._preview else []
-        found = []
-        if request.stage < len(tallies) and request.field in (tally := tallies[request.stage]).schema:
-            found = counted(tally.frames, tally.schema[request.field], request.q)
-        return message("values", request.request, {"results": found})
+    def answer(self, question: Question) -> str:
+        """There is nothing for a faulty stage or a field that it lacks, as may be so in the midst of an edit."""
+        preview = self._preview
+        tally = preview.tallies[question.stage] if preview and question.stage < len(preview.tallies) else None
+        if isinstance(question, ValuesRequest):
+            found = []
+            if tally and question.field in tally.schema:
+                found = counted(tally.frames, tally.schema[question.field], question.q)
+            return message("values", question.request, {"results": found})
+        drawing = None
+        if preview and tally:
+            so_far = [preview.so_far(question.stage)] if question.so_far else []
+            drawing = draw([*tally.frames, *so_far], tally.schema, question.chart)
+        return message("chart", question.request, {"drawing": drawing})

@@ -20,14 +20,14 @@ from osa.engine.problems import Problem
 from osa.eventlog.database import now
 from osa.eventlog.notices import Watch, patience
 from osa.live.answers import Answers, message, outline_message
-from osa.live.requests import REQUESTS, PreviewRequest, ValuesRequest
+from osa.live.requests import REQUESTS, PreviewRequest, Question
 from osa.runtime.drafts import Draft
 
 GAP_SECONDS = 0.25  # between messages
 REST_FACTOR = 3  # a live preview rests this many times as long as it has worked, if that is longer
 RETRY_SECONDS = 2  # for a source that is not there yet
 MAX_MESSAGE = 2 * 2**20
-MAX_WAITING = 16  # requests for values
+MAX_WAITING = 16  # questions
 UNAUTHORIZED = 4401
 
 logger = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class PreviewConsumer(AsyncWebsocketConsumer):
         self._answers = Answers()
         self._thread = ThreadPoolExecutor(1, "preview")
         self._following: asyncio.Task[None] | None = None
-        self._asking: list[asyncio.Task[None]] = []
+        self._asking: list[asyncio.Task[Any]] = []
         self._has_history = asyncio.Event()
         self._has_history.set()
         self._signed_in = False
@@ -78,11 +78,11 @@ class PreviewConsumer(AsyncWebsocketConsumer):
             self._asking = [task for task in self._asking if not task.done()]
             if len(self._asking) >= MAX_WAITING:
                 self._asking.pop(0).cancel()
-            self._asking.append(asyncio.create_task(self._reporting(request.request, partial(self._values, request))))
+            self._asking.append(asyncio.create_task(self._reporting(request.request, partial(self._answer, request))))
 
-    async def _values(self, request: ValuesRequest) -> None:
+    async def _answer(self, question: Question) -> None:
         await self._has_history.wait()
-        await self.send(await self._work(self._answers.values, request))
+        await self.send(await self._work(self._answers.answer, question))
 
     async def _preview(self, request: PreviewRequest) -> None:
         while True:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from osa.definitions.items import MAX_STAGES
 from osa.engine.declarations import Declaration, TimeZone
+from osa.runtime.drawings import Chart
 
 
 class PreviewRequest(Declaration):
@@ -26,4 +27,17 @@ class ValuesRequest(Declaration):
     q: str = ""
 
 
-REQUESTS: dict[str, type[PreviewRequest | ValuesRequest]] = {"preview": PreviewRequest, "values": ValuesRequest}
+class ChartRequest(Declaration):
+    type: Literal["chart"]
+    request: int
+    stage: int = Field(ge=0)
+    chart: Chart
+    so_far: bool = True
+
+
+Question = ValuesRequest | ChartRequest  # about the current preview, and answered once
+REQUESTS: dict[str, type[PreviewRequest | Question]] = {
+    "preview": PreviewRequest,
+    "values": ValuesRequest,
+    "chart": ChartRequest,
+}

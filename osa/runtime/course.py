@@ -26,7 +26,8 @@ class Course:
 
     def __init__(self, spec: dict[str, Any], source: Log, reader: Reader) -> None:
         self._tables = spec["tables"]
-        self._schemas = {name: frames.schema_of(logs.head(key)) for name, key in self._tables[-1]["logs"].items()}
+        self._references = spec["references"]
+        self._schemas = {name: frames.schema_of(self._reference(name, -1)) for name in self._references}
         self.plan = build_plan(
             spec["stages"], frames.schema_of(source), time_zone=spec["time_zone"], references=self._schemas.__getitem__
         )
@@ -56,9 +57,11 @@ class Course:
         return sum(_rank(tables["position"], tables["clock"]) <= here for tables in self._tables) - 1
 
     def _new_run(self, snapshot: bytes | None) -> Run:
-        held = self._tables[self._in_force]["logs"]
-        tables = {name: frames.table(logs.head(held[name]), schema) for name, schema in self._schemas.items()}
-        return Run(self.plan, tables, snapshot)
+        held = {name: self._reference(name, self._in_force) for name in self._schemas}
+        return Run(self.plan, {name: frames.table(log, self._schemas[name]) for name, log in held.items()}, snapshot)
+
+    def _reference(self, name: str, index: int) -> Log:
+        return logs.head(self._tables[index]["logs"][str(self._references[name])])
 
     def go(self, source: Log, place: Place) -> Iterator[pl.DataFrame]:
         """The results on the way to `place`, a step at a time. `position` and `clock` say where each step ended."""

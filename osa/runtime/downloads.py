@@ -28,8 +28,8 @@ def draft(item: Item, stage: int | None, history: str) -> Iterator[bytes]:
     for index, outline in enumerate(wanted.outline.stages):
         if problem := outline.as_json()["problem"]:
             raise Problem(f"Put stage {index + 1} right first. {problem['message']}", path=("stages", index))
-    _wait_for(wanted.log)
-    return _spooled(_draft_csv(wanted, logs.head(wanted.log.pk), length))
+    log = _caught_up(wanted.log)
+    return _spooled(log, _draft_csv(wanted, log, length))
 
 
 def _draft_csv(draft: drafts.Draft, log: Log, length: int | None) -> Iterator[bytes]:
@@ -47,9 +47,8 @@ def published(item: Item) -> Iterator[bytes]:
     log = logs.find(log_name(item.pk))
     if log is None or not log.about:
         raise Problem(f"“{item.name}” has not been published, so it has no results.", code="not_published")
-    _wait_for(log)
-    log = logs.head(log.pk)
-    return _spooled(sheets.csv_of(log, sheets.columns_of(log)))
+    log = _caught_up(log)
+    return _spooled(log, sheets.csv_of(log, sheets.columns_of(log)))
 
 
 def target(item: Item) -> Iterator[bytes]:
@@ -57,21 +56,20 @@ def target(item: Item) -> Iterator[bytes]:
     log = logs.find(log_name(item.pk))
     if log is None:
         raise Problem(f"Nothing has been published to “{item.name}” yet.", code="not_published")
-    _wait_for(log)
-    log = logs.head(log.pk)
-    return _spooled(sheets.csv_of(log, deliver.columns_of(wiring.target_spec(item), log)))
+    log = _caught_up(log)
+    return _spooled(log, sheets.csv_of(log, deliver.columns_of(wiring.target_spec(item), log)))
 
 
-def _wait_for(log: Log) -> None:
-    """Waits for what is on its way to the log, so that a download just after a publish is not a part of the whole."""
+def _caught_up(log: Log) -> Log:
+    """Its head once what is on its way has come, so that a download just after a publish is not a part of the whole."""
     deadline = time.monotonic() + PATIENCE_SECONDS
 
     def catch_up(log: Log) -> None:
         job = leases.find(job_name(item_of(log.name))) if log.name else None
-        readers = Reader.objects.filter(job=job).exclude(role=wiring.REFERENCE) if job else []
-        for reader in readers:
+        readers = Reader.objects.filter(job=job).exclude(role=wiring.REFERENCE).select_related("log")
+        for reader in readers.all():
             catch_up(reader.log)
-        goals = {reader.pk: logs.head(reader.log_id) for reader in readers}
+        goals = {reader.pk: reader.log for reader in readers.all()}
         while job and job.active and not job.error and _is_behind(log, goals):
             if time.monotonic() > deadline:
                 raise Problem("The results are still being worked out. Try again in a moment.", code="busy")
@@ -79,6 +77,7 @@ def _wait_for(log: Log) -> None:
             job = leases.find(job.name)
 
     catch_up(log)
+    return logs.head(log.pk)
 
 
 def _is_behind(log: Log, goals: dict[int, Log]) -> bool:
@@ -88,11 +87,15 @@ def _is_behind(log: Log, goals: dict[int, Log]) -> bool:
     return any(reader.until is not None or reader.position < goals[reader.pk].events for reader in readers)
 
 
-def _spooled(pieces: Iterable[bytes]) -> Iterator[bytes]:
+def _spooled(log: Log, pieces: Iterable[bytes]) -> Iterator[bytes]:
     """All of it is made first: a fault halfway must not leave a file that looks whole."""
-    spool = SpooledTemporaryFile(32 * _PIECE, dir=settings.DATA_DIR)  # noqa: SIM115
+    spool = SpooledTemporaryFile(32 * _PIECE, dir=str(settings.DATA_DIR))  # noqa: SIM115
+    held = batches.count(log)
     for piece in pieces:
         spool.write(piece)
+    if batches.count(log) != held or logs.find(log.name or "") != log:
+        spool.close()
+        raise Problem("The data was replaced while it was being downloaded. Try again.", code="conflict")
     spool.seek(0)
 
     def read() -> Iterator[bytes]:

@@ -73,7 +73,8 @@ class _Exploring:
             return
         began, data = time.perf_counter(), course.run.snapshot()
         with self._lease.commit():
-            Snapshot(self._reader.pk, course.identity, course.position, course.clock, data).save()
+            place = {"position": course.position, "clock": course.clock}
+            Snapshot(reader=self._reader, identity=course.identity, data=data, **place).save()
         self._snapshot_due = course.seconds + max(
             SNAPSHOT_AFTER_SECONDS, (time.perf_counter() - began) / SNAPSHOT_SHARE
         )

@@ -12,8 +12,7 @@ from osa.eventlog.models import Log
 from osa.runtime import frames
 
 EVENTS = 1_000_000
-BYTES_FOR_ONE = 2**30  # a log of very wide events gets fewer of them
-BYTES_FOR_ALL = 2**31
+BYTES = 2**30  # for all logs together; one with very wide events gets fewer of them
 
 
 @dataclass
@@ -30,7 +29,7 @@ class _Held:
             page, size = batches.joined([self.pages.pop(), page]), size + self.sizes.pop()
         self.pages.append(page)
         self.sizes.append(size)
-        while len(self.pages) > 1 and (page.stop - self.pages[1].start >= EVENTS or sum(self.sizes) > BYTES_FOR_ONE):
+        while len(self.pages) > 1 and (page.stop - self.pages[1].start >= EVENTS or sum(self.sizes) > BYTES):
             del self.pages[0], self.sizes[0]
 
 
@@ -76,5 +75,5 @@ def _held_for(log: Log) -> _Held:
 
 def _trim() -> None:
     with _lock:
-        while len(_held) > 1 and sum(sum(held.sizes) for held in _held.values()) > BYTES_FOR_ALL:
+        while len(_held) > 1 and sum(sum(held.sizes) for held in _held.values()) > BYTES:
             _held.popitem(last=False)

@@ -44,5 +44,7 @@ def reconcile() -> None:
                 saved(item)
             elif item.published_id or item.pk in logged:
                 publishing.put_in_force(item.pk)
+        except Item.DoesNotExist:
+            pass  # deleted meanwhile
         except Exception:
             logger.exception("“%s” could not be opened", item.name)

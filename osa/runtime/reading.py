@@ -7,7 +7,7 @@ from osa.connectors.formats.writers import json_rows
 from osa.engine.problems import located
 from osa.eventlog import batches, logs
 from osa.eventlog.models import Log
-from osa.runtime import frames, history, streams
+from osa.runtime import deliver, frames, history, sheets, streams, wiring
 from osa.runtime.names import log_name
 from osa.runtime.values import counted
 
@@ -30,10 +30,15 @@ def rows(item: Item, limit: int) -> dict[str, Any]:
     log = log_of(item)
     if log is None or log.schema is None:
         return {"fields": [], "rows": [], "total": 0}
-    start = 0 if item.kind == "reference" else max(log.events - limit, 0)
-    pages = frames.read(log, start, min(start + limit, log.events), log.schema)
-    found = [row for page in pages for row in json_rows(page.frame, page.schema)]
-    return {"fields": log.fields, "rows": found, "total": log.events}
+    first = item.kind == "reference"
+    start, stop = (0, min(limit, log.events)) if first else (batches.start_of_last(log, limit), log.events)
+    if item.kind == "target":
+        schema, total = deliver.columns_of(wiring.target_spec(item), log), batches.count(log)
+        parts = [sheets.under(schema, run) for runs in batches.pages(log, start, stop) for run in runs]
+    else:
+        schema, total = log.schema, log.events
+        parts = [(page.frame, schema) for page in frames.read(log, start, stop, schema)]
+    return {"fields": schema.as_json(), "rows": [row for part in parts for row in json_rows(*part)], "total": total}
 
 
 def values(item: Item, field: str, q: str = "") -> dict[str, Any]:

@@ -85,8 +85,8 @@ def start() -> None:
     if not settings.BROKER_URL:
         leases.depose_others()
     _running.append(_Service(with_worker=not settings.BROKER_URL))
-    threading.Thread(target=warm, name="warm", daemon=True).start()
-    items.reconcile()
+    for task in (items.reconcile, warm):
+        threading.Thread(target=task, name=task.__name__, daemon=True).start()
 
 
 def stop() -> None:

@@ -1,5 +1,7 @@
 """The jobs that fill a stream's log from a file or a generator."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from osa.catalog import lookup, uploads
@@ -10,11 +12,11 @@ from osa.connectors.reading import Decoded
 from osa.engine.durations import SECOND
 from osa.engine.schema import EVENT_TIME
 from osa.eventlog import aside, logs
-from osa.eventlog.batches import PAGE_EVENTS, Events
+from osa.eventlog.batches import PAGE_EVENTS
 from osa.eventlog.database import now
 from osa.eventlog.leases import Lease
 from osa.eventlog.models import Log
-from osa.runtime import frames, origins
+from osa.runtime import origins
 
 TICK = SECOND // 10  # events that fall due within it are appended together
 QUIET_TICK = SECOND  # how often the clock moves in a gap between events
@@ -44,14 +46,14 @@ def play(lease: Lease) -> None:
 
 def _read(log: Log) -> Decoded:
     """The file, with the events that were corrected and sent again in place of those that were set aside."""
-    decoded = read_file(uploads.resolve(log.about["file"]), origins.reading(log.about))
+    unlearnt = origins.reading(log.about | {"learnt": {}})  # so that it is read the same after a restart
+    decoded = read_file(uploads.resolve(log.about["file"]), unlearnt)
     corrections: dict[str, str] = log.about.get("corrections", {})
     if not corrections:
         return decoded
-    more = [read_again(text, decoded.reading, now(), exempt=True) for text in corrections.values()]
-    frame = pl.concat(
-        [decoded.frame, *(frames.conform(Events(0, one.frame, one.schema), decoded.schema) for one in more)]
-    )
+    settled = replace(decoded.reading, inferred=False)
+    more = [read_again(text, settled, now(), exempt=True) for text in corrections.values()]
+    frame = pl.concat([one.frame for one in (decoded, *more)])
     if origins.declared(log.about).source.sort:
         frame = frame.sort(EVENT_TIME, maintain_order=True)
     left = decoded.set_aside.filter((pl.col("kind") != "event") | ~pl.col("place").is_in(list(corrections)))

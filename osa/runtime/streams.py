@@ -7,7 +7,7 @@ import polars as pl
 from osa.catalog import lookup, uploads
 from osa.catalog.models import Item
 from osa.connectors.decode import read_file
-from osa.engine.schema import EVENT_TIME, Field, FieldType
+from osa.engine.schema import EVENT_TIME, Field, FieldType, Schema
 from osa.eventlog import aside, leases, logs
 from osa.eventlog.batches import Events
 from osa.eventlog.database import writing
@@ -63,7 +63,7 @@ def _open_stream(item: Item) -> None:
     with writing():
         item.refresh_from_db()
         about, old = origins.notes_for(item), logs.find(name)
-        if _is_current(old, about):
+        if old and _is_current(old, about) and (old.fields or not item.fields):
             return
         was = old.about["type"] if old else None
         if about["type"] == "file":
@@ -89,7 +89,7 @@ def restart(item: Item, about: dict[str, Any], old: Log | None) -> leases.Lease 
             stream = origins.declared(about)
             log.tolerance = 0 if stream.source.sort else stream.tolerance_micros
         else:
-            _adapt(log, about)
+            _adapt(log, about, item.schema)
     if about["type"] == "rest":
         leases.remove(job)
     else:
@@ -100,11 +100,16 @@ def restart(item: Item, about: dict[str, Any], old: Log | None) -> leases.Lease 
     return leases.claim(job) if small else None
 
 
-def _adapt(log: Log, about: dict[str, Any]) -> None:
-    """A live stream keeps its events through any edit. Later ones are read in the new way."""
+def _adapt(log: Log, about: dict[str, Any], expected: Schema | None) -> None:
+    """A live stream keeps its events through any edit. Later ones are read in the new way.
+
+    Until it has any, its fields are those `expected` from an example.
+    """
     before, stream = origins.declared(log.about), origins.declared(about)
     retimed = about["type"] == "rest" and before.time_field != stream.time_field
-    if learnt := log.about.get("learnt"):
+    if expected and not log.events:
+        about["learnt"] = {"shape": _as_sent(expected, stream.time_field).as_json()}
+    elif learnt := log.about.get("learnt"):
         about["learnt"] = learnt | ({"time_unit": None} if retimed else {})
     reading = origins.reading(about)
     log.about, log.tolerance = about, stream.tolerance_micros if about["type"] == "rest" else 0
@@ -118,3 +123,11 @@ def _adapt(log: Log, about: dict[str, Any]) -> None:
 
     if retimed:
         logs.retime(log, times_of)
+
+
+def _as_sent(schema: Schema, time_field: str | None) -> Schema:
+    """The fields of events as their sender names them, before the stream adds its own `event_time`."""
+    if (time_field or "").casefold() == EVENT_TIME:
+        return schema
+    sent = (field for field in schema if field.name != EVENT_TIME)
+    return Schema(Field(EVENT_TIME, field.type) if field.name == f"input_{EVENT_TIME}" else field for field in sent)

@@ -154,8 +154,19 @@ def test_a_replay_sees_each_reference_as_the_first_run_did(api):
         ok(api.change(prices, source=api.upload(f"key,price\na,{price}\n")))
     api.post_events(stream, event(2))
     settled(api, exploration)
-    api.post_events(stream, [event(3, 0.5), event(60)])  # the integer widens, so all is replayed
-    assert pick(api.results(exploration, at_least=1), "total") == [1 + 10 + 100 + 50]
+    api.post_events(stream, event(3, 0.5))  # the integer widens, so all is replayed
+    settled(api, exploration)
+    republish(api, exploration, lookup, total(formula="-sum(n * price)"))
+    api.post_events(stream, event(60))
+    assert pick(api.results(exploration, at_least=1), "total") == [-(1 + 10 + 100 + 50)]
+
+
+def test_days_follow_a_correction_of_the_streams_time_zone(api):
+    stream = file_stream(api, [event(0, 1), event(12 * 3600, 2)])
+    daily = published(api, stream, total("1d"))
+    assert pick(finished(api, daily), "total") == [3]
+    ok(api.change(stream, time_zone="America/Chicago"))
+    assert pick(finished(api, daily), "total") == [1, 2]
 
 
 def test_a_draft_downloads_any_stage_with_whole_windows(api):

@@ -102,6 +102,14 @@ def test_fields_are_inferred_and_widen_under_a_running_exploration(api):
     assert pick(latest(api, stream), "note") == [None, None, "new", None]
 
 
+def test_an_example_gives_fields_that_can_still_widen(api):
+    definition = {"kind": "stream", "name": unique("stream"), "source": {"type": "rest"}}
+    stream = ok(api.post("items/", json={"definition": definition, "sample": '{"n": 20, "event_time": "x"}'}))
+    assert types(api, stream) == {"n": "integer", "input_event_time": "text", "event_time": "timestamp"}
+    api.post_events(stream, {"n": 20.5, "event_time": "y"})
+    assert [list(row.values())[:-1] for row in latest(api, stream)] == [[20.5, "y"]]
+
+
 def test_first_events_that_arrive_together_agree_on_the_fields(api):
     stream = rest_stream(api, None, time_field=None)
     with ThreadPoolExecutor(6) as pool:

@@ -7,6 +7,7 @@ from tests.runtime.examples import (
     draft,
     event,
     file_stream,
+    latest,
     pick,
     published,
     republish,
@@ -69,6 +70,7 @@ def test_without_append_a_publish_clears_that_explorations_rows_alone(api, modul
     api.publish(first)
     api.post_events(stream, event(1, 2))
     assert sorted(pick(delivered(module_server, target), "a")) == ["-1", "-2", "2"]
+    assert sorted(pick(latest(api, target), "a")) == [-2, -1, 2]
 
 
 def test_a_shape_fixes_the_columns_and_must_be_met(api, module_server):
