@@ -11,6 +11,7 @@ from osa.catalog.lookup import named
 from osa.catalog.models import Item
 from osa.connectors.generator import GeneratorSource
 from osa.connectors.reading import Reading
+from osa.connectors.rest import RestSource
 from osa.connectors.samples import sample, sample_generator
 from osa.definitions import Reference, Shape, Stream
 from osa.engine.problems import Problem, located
@@ -35,21 +36,26 @@ def named_shape(declared: definitions.Item) -> Schema | None:
 
 
 def reads_as_before(item: Item, declared: definitions.Item) -> bool:
-    """Whether an edit leaves a stream or reference's data, and how it is read, alone."""
+    """Whether an edit leaves a stream or reference with the fields that it has."""
+    if not isinstance(declared, Stream | Reference):
+        return False
+    if all(isinstance(each.source, RestSource) and not each.shape for each in (item.declared, declared)):
+        return True  # they come from its events, which no edit changes
     edited = declared.as_json()
-    return isinstance(declared, Stream | Reference) and all(
-        item.definition.get(key) == edited.get(key) for key in _READING_SETTINGS
-    )
+    return all(item.definition.get(key) == edited.get(key) for key in _READING_SETTINGS)
 
 
-def find(declared: definitions.Item, shape: Schema | None) -> Fields:
-    """What the item gives. A file that cannot be read as it says is refused here."""
+def find(declared: definitions.Item, shape: Schema | None, text: str | None = None) -> Fields:
+    """What the item gives. A file that cannot be read as it says is refused here.
+
+    `text` holds examples of a REST stream's events, which give it fields before any arrive.
+    """
     if isinstance(declared, Shape):
         return declared.as_schema().as_json()
     if not isinstance(declared, Stream | Reference):
         return shape.as_json() if shape else None
-    if uploads.path_in(declared):
-        shape = Schema.from_json(sample_of(declared, shape)["fields"])
+    if uploads.path_in(declared) or (text and shape is None):
+        shape = Schema.from_json(sample_of(declared, shape, text)["fields"])
     return given_by(declared, shape)
 
 
@@ -83,7 +89,7 @@ def _sample_file(file: Path, reading: Reading, shape: tuple[Field, ...] | None) 
     return sample(file, replace(reading, shape=None if shape is None else Schema(shape))).as_json()
 
 
-def sample_unsaved(definition: Json, fields: list[Json] | None, text: str | None) -> Json:
+def sample_unsaved(definition: Json, own_fields: list[Json] | None = None, sample: str | None = None) -> Json:
     """For a wizard, where the item may have no name yet."""
     declared = definitions.parse_item(definition | {"name": "unsaved"})
-    return sample_of(declared, named_shape(declared) if fields is None else as_shape(fields), text)
+    return sample_of(declared, named_shape(declared) if own_fields is None else as_shape(own_fields), sample)

@@ -21,18 +21,25 @@ class Saved:
     changed: list[Item]  # it, and the other items that changed with it; each comes after those that it uses
 
 
-def create(user: User, definition: Json, own_fields: list[Json] | None = None) -> Saved:
+def create(user: User, definition: Json, own_fields: list[Json] | None = None, sample: str | None = None) -> Saved:
     """With `own_fields`, the item gets a shape of its own that holds them."""
     declared = definitions.parse_item(definition)
     require_right(user, declared.kind)
     records.refuse_taken_name(declared)
     shape = _shape(declared, own_fields)
-    item = Item(owner=user, fields=fields.find(declared, shape))
+    item = Item(owner=user, fields=fields.find(declared, shape, sample))
     with transaction.atomic():
         return _save(user, item, declared, shape if own_fields else None)
 
 
-def update(user: User, item_id: int, revision: int, definition: Json, own_fields: list[Json] | None = None) -> Saved:
+def update(
+    user: User,
+    item_id: int,
+    revision: int,
+    definition: Json,
+    own_fields: list[Json] | None = None,
+    sample: str | None = None,
+) -> Saved:
     """Refuses an edit that was made to any revision but the latest."""
     item = _at_revision(item_id, revision)
     require_right(user, item.kind)
@@ -40,8 +47,10 @@ def update(user: User, item_id: int, revision: int, definition: Json, own_fields
     if declared.kind != item.kind:
         raise Problem(f"“{item.name}” is {a_kind(item.kind)}, and cannot become another kind.", path=("kind",))
     shape = _shape(declared, own_fields)
-    keeps_fields = item.kind == Kind.EXPLORATION or (not own_fields and fields.reads_as_before(item, declared))
-    found = None if keeps_fields else fields.find(declared, shape)
+    keeps_fields = item.kind == Kind.EXPLORATION or (
+        not (own_fields or sample) and fields.reads_as_before(item, declared)
+    )
+    found = None if keeps_fields else fields.find(declared, shape, sample)
     with transaction.atomic():
         item = _at_revision(item_id, revision)
         item.fields = item.fields if keeps_fields else found

@@ -46,6 +46,15 @@ def test_a_stream_with_no_shape_can_be_published_before_its_first_event(api):
     assert ok(api.change(stream, description="Edited"))["fields"][0] == {"name": "t", "type": "integer"}
 
 
+def test_pasted_events_give_a_stream_fields_that_can_still_widen(api):
+    body = {"definition": {"kind": "stream", "name": "s", "source": {"type": "rest"}}, "sample": '{"t": 20}'}
+    stream = ok(api.post("items/", json=body))
+    assert stream["fields"][0] == {"name": "t", "type": "integer"}
+    assert ok(api.change(stream, time_zone="Europe/Oslo"))["fields"] == stream["fields"]
+    api.post_events(stream, {"t": 20.5})
+    assert [row["t"] for row in ok(api.get(f"items/{stream['id']}/rows/"))["rows"]] == [20.5]
+
+
 def test_a_chunked_body_is_read_whole(api, orders):
     lines = (f'{{"id": {number}}}\n'.encode() for number in range(1000))
     headers = {"Content-Type": "application/x-ndjson"}

@@ -48,7 +48,18 @@ class ItemQuery(PageQuery):
 class NewItemSerializer(Form):
     definition = JsonObject(help_text=_DEFINITION)
     fields = field_list(
-        required=False, allow_null=True, max_length=MAX_FIELDS, help_text="Creates or updates the item’s own shape."
+        source="own_fields",
+        required=False,
+        allow_null=True,
+        max_length=MAX_FIELDS,
+        help_text="A shape of the item’s own, in place of one that it names or that is inferred.",
+    )
+    sample = s.CharField(
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="Examples of a REST stream’s events, to infer its first fields from. They are not stored.",
     )
 
 

@@ -3,7 +3,6 @@
 from rest_framework import serializers as s
 
 from osa.api.serializers.common import MAX_POSITION, SET_ASIDE_KINDS, Form, JsonObject, field_list
-from osa.connectors.limits import MAX_FIELDS
 
 
 class FileSerializer(Form):
@@ -14,19 +13,6 @@ class UploadSerializer(Form):
     path = s.CharField(help_text="A handle, to give as a file source’s `path`.")
     name = s.CharField()
     size = s.IntegerField()
-
-
-class NewSampleSerializer(Form):
-    definition = JsonObject(help_text="A stream or reference, which need not be saved.")
-    fields = field_list(
-        required=False,
-        allow_null=True,
-        max_length=MAX_FIELDS,
-        help_text="The shape to read it by. Without one it is inferred.",
-    )
-    sample = s.CharField(
-        required=False, allow_null=True, allow_blank=True, trim_whitespace=False, help_text="Events of a REST stream."
-    )
 
 
 class SampleProblemSerializer(Form):

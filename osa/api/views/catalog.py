@@ -35,7 +35,7 @@ class Items(View):
     def post(self, request: Request) -> Response:
         """Creates an item. A connection needs an admin."""
         sent = self.body(forms.NewItemSerializer)
-        return self.shown(_started(items.create(self.user, sent["definition"], sent.get("fields"))), 201)
+        return self.shown(_started(items.create(self.user, **sent)), 201)
 
 
 class OneItem(View):
@@ -48,9 +48,7 @@ class OneItem(View):
     def put(self, request: Request, id: int) -> Response:
         """Replaces an item's definition. A new name carries through to the items that use it."""
         sent = self.body(forms.ItemChangeSerializer)
-        return self.shown(
-            _started(items.update(self.user, id, sent["revision"], sent["definition"], sent.get("fields")))
-        )
+        return self.shown(_started(items.update(self.user, id, **sent)))
 
     @call("delete_item")
     def delete(self, request: Request, id: int) -> Response:

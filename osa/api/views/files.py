@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from osa.api import bodies
 from osa.api.serializers import data as forms
-from osa.api.serializers.catalog import ImportedSerializer
+from osa.api.serializers.catalog import ImportedSerializer, NewItemSerializer
 from osa.api.views.base import View, call
 from osa.catalog import bundles, fields, uploads
 from osa.runtime import items as running
@@ -45,11 +45,10 @@ class Uploads(_TakesFile):
 
 
 class Samples(View):
-    @call("sample_source", forms.SampleSerializer, body=forms.NewSampleSerializer)
+    @call("sample_source", forms.SampleSerializer, body=NewItemSerializer)
     def post(self, request: Request) -> Response:
         """Shows how a stream or reference would be read: its fields, its first rows, and what would be set aside."""
-        sent = self.body(forms.NewSampleSerializer)
-        return Response(fields.sample_unsaved(sent["definition"], sent.get("fields"), sent.get("sample")))
+        return Response(fields.sample_unsaved(**self.body(NewItemSerializer)))
 
 
 class Bundles(_TakesFile):
