@@ -74,7 +74,7 @@ def test_the_finder_reaches_items_and_actions_by_keyboard(catalog):
         expect(catalog.get_by_role("heading", level=1)).to_be_visible()
         catalog.keyboard.press("Control+k")
         catalog.get_by_placeholder("Find an item or action").fill(text)
-        expect(catalog.get_by_role("option", selected=True)).to_contain_text(first)
+        expect(catalog.locator("[data-combobox-selected]")).to_contain_text(first)
         catalog.keyboard.press("Enter")
         expect(catalog).to_have_url(re.compile(address))
 

@@ -79,7 +79,7 @@ def test_a_file_is_played_in_a_loop_with_a_corrected_shape(page, api):
     press(page, "Next")
 
     page.get_by_label("Type of shop").select_option("number")
-    expect(page.get_by_text("2 values will be left empty")).to_be_visible()
+    expect(page.get_by_text("2 rows or values do not fit")).to_be_visible()
     page.get_by_label("Type of shop").select_option("text")
     page.get_by_label("Type of code").select_option("text")
     press(page, "Leave out amount")

@@ -8,6 +8,7 @@ import { useExplore } from "@/components/itemActions";
 import { CREATABLE, itemPath, KINDS } from "@/components/kinds";
 import { useItemPages } from "@/lib/api/items";
 import { useCanEdit } from "@/lib/api/session";
+import { useReturnFocus } from "@/lib/useReturnFocus";
 import { useAccountActions, useSchemeAction, type Action } from "./actions";
 
 const MOST_ITEMS = 6;
@@ -53,6 +54,7 @@ function useChoices(text: string): { items: Choice[]; actions: Choice[]; searchi
 }
 
 export function Finder({ onClose }: { onClose: () => void }) {
+  useReturnFocus();
   const [text, setText] = useState("");
   const { items, actions, searching, failed } = useChoices(text.trim());
   const choices = [...items, ...actions];

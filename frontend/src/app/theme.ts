@@ -1,5 +1,5 @@
 // One type scale, one accent colour, and the defaults that make the controls agree.
-import { createTheme, type CSSVariablesResolver } from "@mantine/core";
+import { alpha, createTheme, type CSSVariablesResolver } from "@mantine/core";
 
 const FONT = '"Inter Variable", system-ui, sans-serif';
 
@@ -38,9 +38,15 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 500, fz: "xs" } },
     Button: { defaultProps: { fw: 500 } },
     InputWrapper: { defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] } },
-    Menu: { defaultProps: { shadow: "md" } },
+    // A menu that fades out could still take a click that is meant for the next one.
+    Menu: { defaultProps: { shadow: "md", transitionProps: { duration: 0 } } },
     Modal: {
-      defaultProps: { centered: true, padding: "lg", closeButtonProps: { "aria-label": "Close" } },
+      defaultProps: {
+        centered: true,
+        padding: "lg",
+        overlayProps: { backgroundOpacity: 0.35 },
+        closeButtonProps: { "aria-label": "Close" },
+      },
       styles: { title: { fontWeight: 600, fontSize: "1rem" } },
     },
     Select: { defaultProps: { allowDeselect: false, checkIconPosition: "right" } },
@@ -56,7 +62,20 @@ export const variables: CSSVariablesResolver = ({ colors }) => ({
     "--osa-canvas": "#f7f8fa",
     "--osa-line": "#e4e7ec",
     "--mantine-color-dimmed": "#646c7a",
+    "--mantine-color-placeholder": "#8a919e",
     "--mantine-color-error": colors.red[8],
   },
-  dark: { "--osa-canvas": colors.dark[8], "--osa-line": colors.dark[5], "--mantine-color-error": colors.red[4] },
+  dark: {
+    "--osa-canvas": colors.dark[8],
+    "--osa-line": colors.dark[5],
+    "--mantine-color-error": colors.red[4],
+    // Mantine's own tints are darker than the page.
+    ...Object.fromEntries(
+      (["gray", "indigo", "orange", "red", "teal"] as const).flatMap((name) => [
+        [`--mantine-color-${name}-light`, alpha(colors[name][6], 0.2)],
+        [`--mantine-color-${name}-light-hover`, alpha(colors[name][6], 0.28)],
+        [`--mantine-color-${name}-light-color`, colors[name][3]],
+      ]),
+    ),
+  },
 });

@@ -1,6 +1,7 @@
 // A dialog that does one thing: a short form or a question, its button, and why it failed.
 import { Button, Group, Modal, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
+import { useReturnFocus } from "@/lib/useReturnFocus";
 import { ErrorAlert } from "./states";
 
 interface Props {
@@ -16,6 +17,7 @@ interface Props {
 }
 
 export function Dialog({ title, action, danger, busy, error, onSubmit, onClose, children }: Props) {
+  useReturnFocus();
   return (
     <Modal opened title={title} onClose={onClose}>
       <form

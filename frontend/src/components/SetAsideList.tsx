@@ -13,8 +13,8 @@ import { TimeAgo } from "./TimeAgo";
 
 type Resent = { id: number; text?: string };
 
-export function SetAsideList({ itemId }: { itemId: number }) {
-  const canEdit = useCanEdit();
+export function SetAsideList({ itemId, readOnly }: { itemId: number; readOnly?: boolean }) {
+  const canEdit = useCanEdit() && !readOnly;
   const path = `items/${itemId}/set-aside/`;
   const list = useInfiniteQuery({
     queryKey: ["set-aside", itemId],

@@ -11,10 +11,7 @@ export interface JsonSchema {
   properties?: Record<string, JsonSchema>;
   required?: string[];
   items?: JsonSchema;
-  minItems?: number;
   maxItems?: number;
-  minimum?: number;
-  maximum?: number;
   anyOf?: JsonSchema[];
   oneOf?: JsonSchema[];
   $ref?: string;

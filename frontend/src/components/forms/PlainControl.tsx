@@ -9,7 +9,7 @@ function options(choices: unknown[], labels?: Record<string, string>) {
 export function PlainControl({ schema, value, onChange, label, description, error, required }: WidgetProps) {
   const shared = { label, description, error };
   const current = value ?? schema.default ?? undefined;
-  const placeholder = schema.default == null ? undefined : String(schema.default);
+  const placeholder = String(schema["x-placeholder"] ?? schema.default ?? "");
 
   const choices = schema.enum ?? (schema.type === "boolean" && schema["x-labels"] ? [true, false] : undefined);
   if (choices) {
@@ -17,7 +17,7 @@ export function PlainControl({ schema, value, onChange, label, description, erro
       <Select
         {...shared}
         data={options(choices, schema["x-labels"])}
-        placeholder={required ? undefined : "Automatic"}
+        placeholder={required ? "Choose" : placeholder || "Automatic"}
         value={current === undefined ? null : String(current)}
         onChange={(chosen) => onChange(choices.find((choice) => String(choice) === chosen))}
         clearable={!required && schema.default == null}
@@ -34,8 +34,7 @@ export function PlainControl({ schema, value, onChange, label, description, erro
         value={(value as number | undefined) ?? ""}
         onChange={(typed) => onChange(typed === "" ? undefined : typed)}
         allowDecimal={schema.type === "number"}
-        min={schema.minimum}
-        max={schema.maximum}
+        hideControls
         placeholder={placeholder}
       />
     );

@@ -7,6 +7,7 @@ import { blank, isWithin, resolve, variants, type JsonSchema } from "@/lib/jsonS
 import { DurationInput } from "./DurationInput";
 import { MoreOptions } from "./MoreOptions";
 import { PlainControl } from "./PlainControl";
+import classes from "./SchemaForm.module.css";
 import { TimeZoneInput } from "./TimeZoneInput";
 import type { WidgetProps, Widgets } from "./widget";
 
@@ -142,19 +143,19 @@ function Rows(props: WidgetProps<unknown[]>) {
   const { schema, value, onChange, label, description, path, problem, siblings } = props;
   const rows = value ?? (schema.default as unknown[] | undefined) ?? [];
   const row = schema.items ?? {};
-  const noun = row.title?.toLowerCase() ?? "row";
+  const noun = row.title?.toLowerCase() ?? label.toLowerCase().replace(/s$/, "");
   return (
     <Input.Wrapper label={label} description={description} error={ownError(props)} labelElement="div">
-      <Stack gap="xs" my={4} role="group" aria-label={label}>
+      <Stack gap="xs" my={4} className={classes.rows} role="group" aria-label={label}>
         {rows.map((value, index) => (
           <Paper key={index} withBorder p="xs" bg="transparent" role="group" aria-label={`${label} ${index + 1}`}>
             <Group gap={4} align="flex-start" wrap="nowrap">
-              <Stack flex={1} miw={0}>
+              <Stack flex={1} miw={0} className={classes.row}>
                 <Control
                   schema={row}
                   value={value}
                   onChange={(next) => onChange(rows.with(index, next))}
-                  label={row.title ?? label}
+                  label={row.title ?? (row.oneOf ? "Kind" : label)}
                   required
                   siblings={siblings}
                   {...at(`${path}[${index}]`, problem)}

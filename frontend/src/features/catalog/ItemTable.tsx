@@ -21,8 +21,8 @@ export function ItemTable({ items, onTag }: { items: Item[]; onTag: (tag: string
           <Table.Th w={40} aria-label="Favourite" />
           <Table.Th>Name</Table.Th>
           <Table.Th w="19%">Tags</Table.Th>
-          <Table.Th w={136}>Status</Table.Th>
-          <Table.Th w={160}>Changed</Table.Th>
+          <Table.Th w={150}>Status</Table.Th>
+          <Table.Th w={146}>Changed</Table.Th>
           {canEdit && <Table.Th w={124} aria-label="Actions" />}
         </Table.Tr>
       </Table.Thead>
@@ -95,8 +95,13 @@ function Status({ item }: { item: Item }) {
   const { ref, entry } = useIntersection();
   const status = useStatus(item.id, { everyMs: 5000, enabled: entry?.isIntersecting ?? false }).data;
   return (
-    <Group ref={ref} mih={22}>
+    <Box ref={ref} mih={22}>
       {status && <StateBadge state={status.state} error={status.error} />}
-    </Group>
+      {status?.last_event_at && ["live", "running"].includes(status.state) && (
+        <Text size="xs" c="dimmed" truncate>
+          Last: <TimeAgo time={status.last_event_at} />
+        </Text>
+      )}
+    </Box>
   );
 }

@@ -17,7 +17,7 @@ const STARTS = [
     type: "generator",
     icon: IconBolt,
     title: "Try generated events",
-    about: "No data at hand? Use made-up sensor readings.",
+    about: "Start with made-up sensor readings.",
   },
 ];
 

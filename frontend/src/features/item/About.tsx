@@ -2,12 +2,12 @@
 import { Badge, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
 import { Link } from "react-router";
+import { Fields } from "@/components/Fields";
 import { ItemLinks } from "@/components/itemActions";
 import { KINDS } from "@/components/kinds";
-import { FIELD_TYPES, FieldTypeIcon } from "@/components/results/FieldTypeIcon";
 import { ErrorAlert } from "@/components/states";
 import { useDeclarations, useNeighbours } from "@/lib/api/items";
-import type { Field, Item, Settings } from "@/lib/api/types";
+import type { Item, Settings } from "@/lib/api/types";
 import { formatMoment } from "@/lib/time";
 import classes from "./Item.module.css";
 
@@ -92,24 +92,6 @@ function Section({ title, children }: { title: string; children: ReactNode }) {
         {title}
       </Title>
       {children}
-    </Stack>
-  );
-}
-
-export function Fields({ fields }: { fields: Field[] }) {
-  return (
-    <Stack gap={6} role="list">
-      {fields.map(({ name, type }) => (
-        <Group key={name} gap="xs" wrap="nowrap" role="listitem">
-          <FieldTypeIcon type={type} />
-          <Text flex={1} truncate title={name}>
-            {name}
-          </Text>
-          <Text size="xs" c="dimmed">
-            {FIELD_TYPES[type].words}
-          </Text>
-        </Group>
-      ))}
     </Stack>
   );
 }

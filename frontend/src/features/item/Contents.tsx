@@ -1,32 +1,34 @@
 // The main part of an item's page: what it holds, in the tabs that its kind has.
-import { Badge, Box, Divider, Paper, Stack, Tabs, Text } from "@mantine/core";
+import { Badge, Box, Paper, Tabs } from "@mantine/core";
 import { IconFileSpreadsheet, IconInbox } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useState, type ReactNode } from "react";
 import { useSearchParams } from "react-router";
-import { formatShortCount, plural } from "@/components/results/format";
+import { Fields } from "@/components/Fields";
+import { formatShortCount } from "@/components/results/format";
 import { SetAsideList } from "@/components/SetAsideList";
 import { EmptyState, Loaded, Loading } from "@/components/states";
 import { api } from "@/lib/api/client";
 import type { Item, Rows, Settings, Status } from "@/lib/api/types";
 import { browserZone } from "@/lib/time";
-import { Fields } from "./About";
 import classes from "./Item.module.css";
 import { SendEvents } from "./SendEvents";
 
 const LivePreview = lazy(() =>
   import("@/components/results/LivePreview").then((module) => ({ default: module.LivePreview })),
 );
-const ResultsTable = lazy(() =>
-  import("@/components/results/ResultsTable").then((module) => ({ default: module.ResultsTable })),
-);
+const SomeRows = lazy(() => import("@/components/SomeRows").then((module) => ({ default: module.SomeRows })));
 
 const MOST_ROWS = 1000;
 type Tab = { label: string; count?: number; content: ReactNode };
 
 function tabsOf(item: Item, status?: Status): Record<string, Tab> {
   const padded = (content: ReactNode) => <Box p="md">{content}</Box>;
-  const aside = { label: "Set aside", count: status?.set_aside, content: padded(<SetAsideList itemId={item.id} />) };
+  const aside = {
+    label: "Set aside",
+    count: status?.set_aside,
+    content: padded(<SetAsideList itemId={item.id} readOnly={item.kind !== "stream"} />),
+  };
   switch (item.kind) {
     case "stream": {
       const takesPosts = (item.definition.source as Settings).type === "rest";
@@ -39,9 +41,9 @@ function tabsOf(item: Item, status?: Status): Record<string, Tab> {
     case "reference":
       return { data: { label: "Rows", content: <StoredRows item={item} /> }, aside };
     case "exploration":
-      return { data: { label: "Published results", content: <PublishedRows item={item} status={status} /> } };
+      return { data: { label: "Published results", content: <Results item={item} status={status} /> } };
     case "target":
-      return { data: { label: "File", content: <TargetFile item={item} status={status} /> } };
+      return { data: { label: "Results", content: <Results item={item} status={status} /> } };
     default:
       return { data: { label: "Fields", content: padded(<Fields fields={item.fields ?? []} />) } };
   }
@@ -100,52 +102,24 @@ function StoredRows({ item, count }: { item: Item; count?: number }) {
     gcTime: 0,
   });
   const zone = (item.definition.time_zone as string | undefined) ?? browserZone();
-  const which = item.kind === "reference" ? "first" : "latest";
-  return (
-    <Loaded query={query}>
-      {({ fields, rows, total }) => (
-        <Stack h="100%" gap={0}>
-          <Box flex={1} mih={0}>
-            <ResultsTable
-              {...{ fields, rows }}
-              timeZone={zone}
-              feed={count === undefined ? undefined : { total, epoch: 0, moving: true }}
-            />
-          </Box>
-          <Divider />
-          <Text c="dimmed" px="sm" py={9}>
-            {total > rows.length && `The ${which} ${formatShortCount(rows.length)} of `}
-            {plural(total, "row")}
-            {fields.some((field) => field.type === "timestamp") && ` · Times in ${zone}`}
-          </Text>
-        </Stack>
-      )}
-    </Loaded>
-  );
+  return <Loaded query={query}>{(rows) => <SomeRows {...rows} timeZone={zone} latest={count !== undefined} />}</Loaded>;
 }
 
-function PublishedRows({ item, status }: { item: Item; status?: Status }) {
+function Results({ item, status }: { item: Item; status?: Status }) {
   if (!status) return <Loading />;
   if (status.events) return <StoredRows item={item} count={status.events} />;
+  if (item.kind === "target") {
+    return (
+      <EmptyState icon={IconFileSpreadsheet} title={`${(item.definition.sink as Settings).file_name} is empty so far`}>
+        Choose this target under “Send to” in an exploration and publish it. Its results are then written here.
+      </EmptyState>
+    );
+  }
   return (
     <EmptyState icon={IconInbox} title="No published results yet">
       {item.published_version
         ? "They appear here as events arrive and windows close."
         : "This exploration is a draft. Once it is published it keeps running, and its results are kept."}
-    </EmptyState>
-  );
-}
-
-function TargetFile({ item, status }: { item: Item; status?: Status }) {
-  if (!status) return <Loading />;
-  const name = String((item.definition.sink as Settings).file_name);
-  return status.events ? (
-    <EmptyState icon={IconFileSpreadsheet} color="teal" title={name}>
-      It holds {plural(status.events, "result")}. Download it to open it in a spreadsheet.
-    </EmptyState>
-  ) : (
-    <EmptyState icon={IconFileSpreadsheet} title={`${name} is empty so far`}>
-      Choose this target under “Send to” in an exploration and publish it. Its results are then written here.
     </EmptyState>
   );
 }

@@ -17,18 +17,18 @@ import { HealthFigures } from "./HealthFigures";
 import classes from "./Item.module.css";
 
 export default function ItemPage() {
-  return <Loaded query={useItem(Number(useParams().id))}>{(item) => <Details item={item} />}</Loaded>;
+  return <Loaded query={useItem(Number(useParams().id), 5000)}>{(item) => <Details item={item} />}</Loaded>;
 }
 
 function Details({ item }: { item: Item }) {
   const canEdit = useCanEdit();
   const hasHealth = HAS_HEALTH.includes(item.kind);
-  const { data: status, error } = useStatus(item.id, { enabled: hasHealth });
+  const { data: status, error } = useStatus(item.id, { enabled: hasHealth || item.kind === "reference" });
 
   const beside = (
     <>
       <FavouriteStar item={item} />
-      {status && !error && <StateBadge state={status.state} />}
+      {hasHealth && status && !error && <StateBadge state={status.state} />}
     </>
   );
   const actions = (

@@ -1,9 +1,9 @@
 // The last step of a stream or a reference: its shape, beside real rows read with it.
-import { Box, Center, Stack, Textarea } from "@mantine/core";
+import { Box, Center, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
+import { Fields } from "@/components/Fields";
 import { useItems } from "@/lib/api/items";
 import type { Field } from "@/lib/api/types";
 import { connectorOf, type StepProps } from "./draft";
-import { FieldList } from "./FieldList";
 import { FileField } from "./FileField";
 import { SampleRows } from "./SampleRows";
 import { ShapePicker } from "./ShapePicker";
@@ -17,10 +17,12 @@ interface Props extends StepProps {
   upload: Uploader;
   /** The fields that the saved item has taken from its data. */
   known: Field[];
+  /** The first step was skipped, so the name is asked for here. */
+  asksName: boolean;
 }
 
-export function DataStep({ sampled, upload, known, ...step }: Props) {
-  const { draft, update } = step;
+export function DataStep({ sampled, upload, known, asksName, ...step }: Props) {
+  const { draft, update, define } = step;
   const { type, path } = connectorOf(draft.definition);
   const shape = useItems("shape").data?.find(({ name }) => name === draft.definition.shape);
   const detected = sampled.sample?.fields ?? known;
@@ -37,9 +39,22 @@ export function DataStep({ sampled, upload, known, ...step }: Props) {
   return (
     <div className={classes.data}>
       <Stack gap="sm" className={classes.settings}>
-        <TimeSettings {...step} sample={sampled.sample} fields={draft.fields ?? shape?.fields ?? detected} />
+        {asksName && (
+          <TextInput
+            label="Name"
+            value={draft.definition.name}
+            onChange={(event) => define({ name: event.target.value })}
+          />
+        )}
+        <SimpleGrid
+          cols={draft.definition.kind === "stream" && type !== "generator" ? 2 : 1}
+          spacing="xs"
+          verticalSpacing="sm"
+        >
+          <TimeSettings {...step} sample={sampled.sample} fields={draft.fields ?? shape?.fields ?? detected} />
+        </SimpleGrid>
         {type === "generator" ? (
-          <FieldList fields={detected} named={false} size="xs" />
+          <Fields fields={detected} />
         ) : (
           <ShapePicker {...step} automatic="Detected from the data" detected={detected} size="xs" />
         )}

@@ -9,8 +9,7 @@ const TYPES = Object.entries(FIELD_TYPES).map(([value, { words }]) => ({ value, 
 
 interface Props {
   fields: Field[];
-  /** Without it, the list cannot be changed. */
-  onChange?: (fields: Field[]) => void;
+  onChange: (fields: Field[]) => void;
   /** Whether fields can be added and renamed. A file's names are its own. */
   named: boolean;
   size: "xs" | "sm";
@@ -21,17 +20,17 @@ export function FieldList({ fields, onChange, named, size }: Props) {
 
   function add() {
     setAdded(fields.length);
-    onChange?.([...fields, { name: "", type: "text" }]);
+    onChange([...fields, { name: "", type: "text" }]);
   }
 
   return (
     <Stack gap={6} role="group" aria-label="Fields">
       {fields.map((field, index) => {
-        const change = (part: Partial<Field>) => onChange?.(fields.with(index, { ...field, ...part }));
+        const change = (part: Partial<Field>) => onChange(fields.with(index, { ...field, ...part }));
         const called = field.name || `field ${index + 1}`;
         return (
           <Group key={index} gap={6} wrap="nowrap">
-            {named && onChange ? (
+            {named ? (
               <TextInput
                 aria-label={`Name of field ${index + 1}`}
                 placeholder="Field name"
@@ -40,6 +39,11 @@ export function FieldList({ fields, onChange, named, size }: Props) {
                 autoFocus={index === added}
                 value={field.name}
                 onChange={(event) => change({ name: event.target.value })}
+                onKeyDown={(event) => {
+                  if (event.key !== "Enter") return;
+                  event.preventDefault();
+                  add();
+                }}
               />
             ) : (
               <Text flex={1} truncate title={field.name}>
@@ -54,23 +58,21 @@ export function FieldList({ fields, onChange, named, size }: Props) {
               leftSection={<FieldTypeIcon type={field.type} />}
               leftSectionPointerEvents="none"
               data={TYPES}
-              disabled={!onChange}
               value={field.type}
               onChange={(event) => change({ type: event.target.value as FieldType })}
             />
-            {onChange && (
-              <ActionIcon
-                size="sm"
-                aria-label={`Leave out ${called}`}
-                onClick={() => onChange(fields.toSpliced(index, 1))}
-              >
-                <IconX size={14} />
-              </ActionIcon>
-            )}
+
+            <ActionIcon
+              size="sm"
+              aria-label={`Leave out ${called}`}
+              onClick={() => onChange(fields.toSpliced(index, 1))}
+            >
+              <IconX size={14} />
+            </ActionIcon>
           </Group>
         );
       })}
-      {named && onChange && (
+      {named && (
         <Button variant="subtle" size="compact-sm" leftSection={<IconPlus size={14} />} mr="auto" onClick={add}>
           Add field
         </Button>

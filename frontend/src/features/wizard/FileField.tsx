@@ -2,13 +2,12 @@
 import { Box, Button, FileButton, Group, Input, Paper, Progress, Stack, Text, ThemeIcon } from "@mantine/core";
 import { IconCloudUpload, IconFileCheck } from "@tabler/icons-react";
 import { problemOf } from "@/lib/api/client";
-import { useFileDrop } from "@/lib/useFileDrop";
 import type { Uploader } from "./useUpload";
 import classes from "./Wizard.module.css";
 
 const megabytes = new Intl.NumberFormat("en-US", { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
 
-export function UploadProgress({ file, share, cancel }: Uploader) {
+function UploadProgress({ file, share, cancel }: Uploader) {
   return (
     <Group wrap="nowrap" role="status">
       <Stack gap={6} flex={1} miw={0}>
@@ -28,11 +27,10 @@ export function UploadProgress({ file, share, cancel }: Uploader) {
 }
 
 export function FileField({ path, upload, error }: { path?: string; upload: Uploader; error?: string }) {
-  const dropping = useFileDrop(upload.start);
   const Glyph = path ? IconFileCheck : IconCloudUpload;
   return (
     <Input.Wrapper label="File" labelElement="div" error={upload.error ? problemOf(upload.error).message : error}>
-      <Paper className={classes.file} mod={{ dropping }} mb={6}>
+      <Paper className={classes.file} mod={{ dropping: upload.dropping }} mb={6}>
         {upload.file ? (
           <UploadProgress {...upload} />
         ) : (

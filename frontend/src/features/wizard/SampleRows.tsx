@@ -1,9 +1,9 @@
 // The sample's rows, or why they cannot be read together with the setting that puts it right.
-import { Alert, Box, Button, List, Popover, Stack, Text } from "@mantine/core";
+import { Alert, Box, Button, List, Popover, Text } from "@mantine/core";
 import { IconAlertTriangle, IconFileAlert, IconTable } from "@tabler/icons-react";
 import { SchemaForm } from "@/components/forms/SchemaForm";
-import { plural } from "@/components/results/format";
-import { ResultsTable } from "@/components/results/ResultsTable";
+import { formatCount } from "@/components/results/format";
+import { SomeRows } from "@/components/SomeRows";
 import { EmptyState, Loading } from "@/components/states";
 import { problemOf } from "@/lib/api/client";
 import type { Sample } from "@/lib/api/types";
@@ -25,10 +25,8 @@ export function SampleRows({ sampled: { hasData, sample, error }, ...step }: Ste
   if (!sample) return <Loading label="Reading the data" />;
   return (
     <>
-      {sample.problems.length > 0 && <Misfits problems={sample.problems} />}
-      <Box flex={1} mih={0}>
-        <ResultsTable fields={sample.fields} rows={sample.rows} timeZone={String(step.draft.definition.time_zone)} />
-      </Box>
+      {sample.problems.length > 0 && <Misfits {...sample} />}
+      <SomeRows {...sample} timeZone={String(step.draft.definition.time_zone)} />
     </>
   );
 }
@@ -61,35 +59,32 @@ function ReadingProblem({ draft: { definition }, define, error }: StepProps & { 
   );
 }
 
-function Misfits({ problems }: Pick<Sample, "problems">) {
-  const events = problems.filter(({ kind }) => kind === "event").length;
-  const counts = [
-    events && `${plural(events, "row")} will be set aside`,
-    problems.length > events && `${plural(problems.length - events, "value")} will be left empty`,
-  ];
+function Misfits({ problems, problem_count }: Sample) {
   return (
     <Alert color="orange" radius={0} py={6} px="sm" flex="none" icon={<IconAlertTriangle size={16} />}>
-      <Stack gap={0} align="flex-start">
-        <Text>
-          In this sample, {counts.filter(Boolean).join(" and ")}.{" "}
-          <Popover width={560} shadow="md" position="bottom-start">
-            <Popover.Target>
-              <Button variant="transparent" color="orange" size="compact-sm" h="auto" p={0} td="underline">
-                See why
-              </Button>
-            </Popover.Target>
-            <Popover.Dropdown mah={300} style={{ overflowY: "auto" }}>
-              <List size="sm" spacing={4}>
-                {problems.slice(0, MOST_PROBLEMS).map(({ place, reason }, index) => (
-                  <List.Item key={index}>
-                    <b>{place}:</b> {reason}
-                  </List.Item>
-                ))}
-              </List>
-            </Popover.Dropdown>
-          </Popover>
-        </Text>
-      </Stack>
+      <Text>
+        {formatCount(problem_count)} {problem_count === 1 ? "row or value does" : "rows or values do"} not fit, and will
+        be set aside.{" "}
+        <Popover width={480} shadow="md" position="bottom">
+          <Popover.Target>
+            <Button variant="transparent" color="orange" size="compact-sm" h="auto" p={0} td="underline">
+              See why
+            </Button>
+          </Popover.Target>
+          <Popover.Dropdown mah={300} style={{ overflowY: "auto" }}>
+            <List size="sm" spacing={4}>
+              {problems.slice(0, MOST_PROBLEMS).map(({ place, reason }, index) => (
+                <List.Item key={index}>
+                  <Text span fw={500}>
+                    {place}:
+                  </Text>{" "}
+                  {reason}
+                </List.Item>
+              ))}
+            </List>
+          </Popover.Dropdown>
+        </Popover>
+      </Text>
     </Alert>
   );
 }

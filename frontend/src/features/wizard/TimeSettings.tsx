@@ -20,7 +20,7 @@ export function TimeSettings(props: StepProps & { fields: Field[]; sample?: Samp
   const errorAt = (path: string) => (problem?.location === path ? problem.message : undefined);
   const names = fields.filter((field) => field.name && !["boolean", "list", "duration"].includes(field.type));
   const numeric = fields.some(({ name, type }) => name === timeField && ["integer", "number"].includes(type));
-  const none = type === "file" ? "None: rows are a second apart" : "None: the time of arrival";
+  const none = type === "file" ? "Row order" : "Time of arrival";
 
   function choose(name: string | undefined) {
     update({ definition: { ...definition, time_field: name }, timeChosen: true });
@@ -37,6 +37,7 @@ export function TimeSettings(props: StepProps & { fields: Field[]; sample?: Samp
           ]}
           value={timeField ?? NO_FIELD}
           onChange={(name) => choose(name && name !== NO_FIELD ? name : undefined)}
+          description={!timeField && type === "file" && "Rows count as a second apart."}
           error={errorAt("time_field")}
         />
       ) : (
@@ -68,7 +69,7 @@ export function TimeSettings(props: StepProps & { fields: Field[]; sample?: Samp
       {timed && timeField && type !== "file" && (
         <TextInput
           label="Wait for late events"
-          placeholder="Automatic, or a time such as 30s"
+          placeholder="Automatic, or e.g. 30s"
           value={definition.tolerance === "auto" ? "" : String(definition.tolerance ?? "")}
           onChange={(event) => define({ tolerance: event.target.value || undefined })}
           error={errorAt("tolerance")}

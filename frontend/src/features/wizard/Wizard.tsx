@@ -1,16 +1,18 @@
 // Creates or edits an item step by step: type and name, details, shape.
 import { Button, Group, Paper, Stack, Stepper } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { itemPath, KindIcon } from "@/components/kinds";
 import { Page } from "@/components/Page";
-import { ErrorAlert, Loading } from "@/components/states";
-import { ApiError, problemOf } from "@/lib/api/client";
+import { ErrorAlert } from "@/components/states";
+import { problemOf } from "@/lib/api/client";
 import { explore } from "@/lib/api/explore";
 import { saveItem } from "@/lib/api/items";
 import type { Field, Item, Problem, Settings } from "@/lib/api/types";
+import { nameOfFile } from "@/lib/names";
 import { notifyError } from "@/lib/notify";
+import { DataStep } from "./DataStep";
 import { DetailsStep } from "./DetailsStep";
 import { changeOf, connectorOf, keepingTimeField, stepOf, stepsOf, withFileName, type Draft, type Step } from "./draft";
 import { FieldList } from "./FieldList";
@@ -19,8 +21,6 @@ import { ShapePicker } from "./ShapePicker";
 import { useSample } from "./useSample";
 import { useUpload } from "./useUpload";
 import classes from "./Wizard.module.css";
-
-const DataStep = lazy(() => import("./DataStep").then((module) => ({ default: module.DataStep })));
 
 /** The settings whose controls show their own problem. */
 const PLACED = /^(name|description|tags|shape|time_\w+|tolerance|(source|sink)\.)/;
@@ -53,7 +53,10 @@ export function Wizard({ start, item, file }: Props) {
     setDraft((old) => keepingTimeField({ ...old, ...part }, sampled.sample));
   }
   const define = (settings: Settings) => update({ definition: { ...draft.definition, ...settings } });
-  const upload = useUpload(file, ({ path }) => connector.type === "file" && define({ source: { ...connector, path } }));
+  const takesFile = connector.type === "file";
+  const upload = useUpload(file, takesFile, (sent) => {
+    if (takesFile) define({ name: name || nameOfFile(sent.name), source: { ...connector, path: sent.path } });
+  });
 
   const save = useMutation({
     mutationFn: async (thenExplore: boolean) => {
@@ -72,7 +75,7 @@ export function Wizard({ start, item, file }: Props) {
 
   function goTo(next: number) {
     if (next > 0 && !name.trim()) return show({ code: "incomplete", location: "name", message: "Give it a name." });
-    if (next > 1 && connector.type === "file" && !connector.path && !upload.file) {
+    if (next > 1 && takesFile && !connector.path && !upload.file) {
       return show({ code: "incomplete", location: "source.path", message: "Choose a file." });
     }
     update({ definition: next > 0 ? withFileName(draft.definition) : draft.definition });
@@ -80,6 +83,7 @@ export function Wizard({ start, item, file }: Props) {
   }
 
   const stepProps = { draft, update, define, problem };
+  const saving = save.isPending || save.isSuccess;
   const waiting = upload.file !== undefined || (onData && (sampled.reading || Boolean(sampled.error)));
   const labels = { name: steps.length > 2 ? "Type and name" : "Name", details: "Details", shape: "Shape" };
   return (
@@ -109,15 +113,13 @@ export function Wizard({ start, item, file }: Props) {
           </div>
         )}
         {onData ? (
-          <Suspense
-            fallback={
-              <Stack flex={1}>
-                <Loading />
-              </Stack>
-            }
-          >
-            <DataStep {...stepProps} sampled={sampled} upload={upload} known={knownFields(item)} />
-          </Suspense>
+          <DataStep
+            {...stepProps}
+            sampled={sampled}
+            upload={upload}
+            known={knownFields(item)}
+            asksName={file !== undefined}
+          />
         ) : (
           <Stack p="lg">
             {step === "name" && <NameStep {...stepProps} isNew={!item} />}
@@ -131,7 +133,7 @@ export function Wizard({ start, item, file }: Props) {
           </Stack>
         )}
         <Stack className={classes.footer} gap="sm">
-          {problem && !PLACED.test(problem.location ?? "") && <ErrorAlert error={new ApiError(400, problem)} />}
+          {problem && !PLACED.test(problem.location ?? "") && <ErrorAlert error={problem.message} />}
           <Group gap="xs">
             <Button component={Link} to={item ? `/items/${item.id}` : "/"} variant="subtle" color="gray" mr="auto">
               Cancel
@@ -144,18 +146,14 @@ export function Wizard({ start, item, file }: Props) {
             {(last ? explores : item) && (
               <Button
                 variant="default"
-                disabled={waiting || save.isPending}
-                loading={save.isPending && !save.variables}
+                disabled={waiting || saving}
+                loading={saving && !save.variables}
                 onClick={() => save.mutate(false)}
               >
                 Save
               </Button>
             )}
-            <Button
-              type="submit"
-              disabled={last && waiting}
-              loading={last && save.isPending && save.variables === explores}
-            >
+            <Button type="submit" disabled={last && waiting} loading={last && saving && save.variables === explores}>
               {!last ? "Next" : explores ? "Save and explore" : "Save"}
             </Button>
           </Group>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { changeOf, newDraft, stepOf } from "./draft";
 
-const SAMPLE = { fields: [], time_field: "at", time_unit: null, rows: [], problems: [] };
+const SAMPLE = { fields: [], time_field: "at", time_unit: null, rows: [], problems: [], total: 0, problem_count: 0 };
 
 test("the proposed time field is saved, unless the user chose to have none", () => {
   const draft = newDraft("stream", "buses");

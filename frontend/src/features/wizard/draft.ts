@@ -88,5 +88,9 @@ export function changeOf(draft: Draft, sample?: Sample): ItemChange {
     return { definition: { ...definition, shape: undefined, time_field: undefined } };
   }
   const time = definition.kind === "stream" && { time_field: timeFieldOf(draft, sample) };
-  return { definition: { ...definition, ...time }, fields: namedFields(draft) };
+  return {
+    definition: { ...definition, ...time },
+    fields: namedFields(draft),
+    sample: draft.pasted.trim() || undefined,
+  };
 }

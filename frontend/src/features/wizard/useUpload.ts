@@ -1,18 +1,21 @@
 // Sends a file to the server, with progress, and lets the user cancel.
-import { useCallback, useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { postFile } from "@/lib/api/client";
 import type { Upload } from "@/lib/api/types";
+import { useFileDrop } from "@/lib/useFileDrop";
 
 export interface Uploader {
   /** The file on its way, if any. */
   file: File | undefined;
   share: number;
+  /** A file is being held over the window. */
+  dropping: boolean;
   error: unknown;
   start: (file: File) => void;
   cancel: () => void;
 }
 
-export function useUpload(first: File | undefined, onDone: (upload: Upload) => void): Uploader {
+export function useUpload(first: File | undefined, wanted: boolean, onDone: (upload: Upload) => void): Uploader {
   const [file, setFile] = useState(first);
   const [share, setShare] = useState(0);
   const [error, setError] = useState<unknown>();
@@ -35,10 +38,12 @@ export function useUpload(first: File | undefined, onDone: (upload: Upload) => v
     return () => sending.abort();
   }, [file]);
 
-  const start = useCallback((chosen: File) => {
+  function start(chosen: File) {
     setError(undefined);
     setShare(0);
     setFile(chosen);
-  }, []);
-  return { file, share, error, start, cancel: () => setFile(undefined) };
+  }
+
+  const dropping = useFileDrop(wanted ? start : undefined);
+  return { dropping, file, share, error, start, cancel: () => setFile(undefined) };
 }

@@ -46,8 +46,8 @@ export function useItems(...kind: Kind[]) {
   });
 }
 
-export function useItem(id: number) {
-  return useQuery({ queryKey: ["item", id], queryFn: () => api.get<Item>(`items/${id}/`) });
+export function useItem(id: number, everyMs?: number) {
+  return useQuery({ queryKey: ["item", id], queryFn: () => api.get<Item>(`items/${id}/`), refetchInterval: everyMs });
 }
 
 export function useTags() {
@@ -108,6 +108,8 @@ export function rememberItem(item: Item): Item {
 export interface ItemChange {
   definition: Definition;
   fields?: Field[];
+  /** Example events, which give a REST stream with no shape its first fields. */
+  sample?: string;
   /** The item to change, as it was read. Without it, a new one is made. */
   item?: Pick<Item, "id" | "revision">;
 }

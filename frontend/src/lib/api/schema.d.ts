@@ -119,7 +119,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Runs the draft as the next version. It reads every event accepted after this answer; a file, from its start.
+         * @description Runs the draft as the next version. It reads the events accepted after this answer, or a whole file.
          *
          *     Needs the role `analyst`.
          */
@@ -841,8 +841,10 @@ export interface components {
             definition: {
                 [key: string]: unknown;
             };
-            /** @description Creates or updates the item’s own shape. */
+            /** @description A shape of the item’s own, in place of one that it names or that is inferred. */
             fields?: components["schemas"]["FieldRequest"][] | null;
+            /** @description Examples of a REST stream’s events, to infer its first fields from. They are not stored. */
+            sample?: string | null;
             /** @description The one that was edited. If it is no longer the latest, the answer is 409. */
             revision: number;
         };
@@ -866,17 +868,9 @@ export interface components {
             definition: {
                 [key: string]: unknown;
             };
-            /** @description Creates or updates the item’s own shape. */
+            /** @description A shape of the item’s own, in place of one that it names or that is inferred. */
             fields?: components["schemas"]["FieldRequest"][] | null;
-        };
-        NewSampleRequest: {
-            /** @description A stream or reference, which need not be saved. */
-            definition: {
-                [key: string]: unknown;
-            };
-            /** @description The shape to read it by. Without one it is inferred. */
-            fields?: components["schemas"]["FieldRequest"][] | null;
-            /** @description Events of a REST stream. */
+            /** @description Examples of a REST stream’s events, to infer its first fields from. They are not stored. */
             sample?: string | null;
         };
         NewTokenRequest: {
@@ -935,7 +929,10 @@ export interface components {
             rows: {
                 [key: string]: unknown;
             }[];
+            /** @description All the rows that were read. The first 100 are given. */
+            total: number;
             problems: components["schemas"]["SampleProblem"][];
+            problem_count: number;
         };
         SampleProblem: {
             /** @description A whole event was left out, or one value became null. */
@@ -1837,7 +1834,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NewSampleRequest"];
+                "application/json": components["schemas"]["NewItemRequest"];
             };
         };
         responses: {
