@@ -46,7 +46,7 @@ api-types: $(OPENAPI)
 # Pins stay as they are unless pyproject.toml rules them out. To move them all: make requirements OPTIONS=--upgrade
 requirements: | .venv/dev.installed
 	$(COMPILE) $(OPTIONS) --all-extras --output-file requirements/dev.txt
-	$(COMPILE) --extra pages --constraints requirements/dev.txt --output-file requirements/run.txt
+	$(COMPILE) --extra pages --extra redis --constraints requirements/dev.txt --output-file requirements/run.txt
 
 .venv/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make run PYTHON=python3.11")'

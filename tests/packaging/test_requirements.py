@@ -12,7 +12,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 
 
-@pytest.mark.parametrize(("file", "extras"), [("run.txt", ["pages"]), ("dev.txt", EXTRAS)])
+@pytest.mark.parametrize(("file", "extras"), [("run.txt", ["pages", "redis"]), ("dev.txt", EXTRAS)])
 def test_every_dependency_is_pinned_within_its_range(file, extras):
     pins = [Requirement(line) for line in (ROOT / "requirements" / file).read_text().splitlines()]
     for text in [*PROJECT["dependencies"], *(line for extra in extras for line in EXTRAS[extra])]:
