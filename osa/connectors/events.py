@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from osa.connectors.formats.raw import Column, Raw
+from osa.connectors.formats.raw import Column, Raw, nulls
 from osa.connectors.limits import MAX_FIELD_NAME, check_field_count
 from osa.connectors.reading import NOTHING_SET_ASIDE, Decoded, Reading
 from osa.connectors.values.convert import WORDS, are_compact_dates, convert, misfits, unix_numbers
@@ -87,10 +87,10 @@ class Typist:
     def _values(self, field: Field) -> tuple[Field, pl.Series]:
         column = self._columns.get(field.name.casefold())
         if column is None:
-            if self._count and (self._is_file or self._raw.separator) and not self._open:
+            if self._count and self._is_file and not self._open:
                 reason = pl.Series([f"The data has no field “{field.name}”, so it was left empty."])
                 self._report("value", self._positions(pl.Series([0])), reason, pl.Series([""]))
-            return field, pl.Series(dtype=field.type.dtype).clear(self._count)
+            return field, nulls(field.type, self._count)
         typed = convert(column, field.type, self._habits)
         if field.type is FieldType.INTEGER and self._open and has_fractions(column, self._habits, typed.values):
             field = Field(field.name, FieldType.NUMBER)
@@ -125,7 +125,7 @@ class Typist:
             if self._is_file and (self._count or self._columns):
                 with located("time_field"):
                     raise unknown("time field", name, self._raw.columns)
-            column = Column(pl.Series(dtype=pl.String).clear(self._count))
+            column = Column(nulls(FieldType.TEXT, self._count))
         self._settle_unit(name, column)
         typed = convert(column, FieldType.TIMESTAMP, self._habits)
         times = typed.values
@@ -153,7 +153,8 @@ class Typist:
         if self._is_file and self._raw.separator and numbers.count() and numbers.is_between(*_SPREADSHEET_DAYS).all():
             raise Problem(
                 f"The times in “{name}”, such as {numbers.drop_nulls()[0]}, look like a spreadsheet's day numbers. "
-                "Format that column as dates and save again or, if they are Unix time, set the stream's “time_unit”.",
+                "Format that column as dates and save again or, if they are Unix time, choose the unit of numeric "
+                "times (“time_unit” in a bundle).",
                 code="ambiguous",
                 path=("time_unit",),
             )

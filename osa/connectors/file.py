@@ -15,12 +15,12 @@ class FileSource(Spelling):
 
     type: Literal["file"] = "file"
     path: Annotated[str, widget("file")] = Field(min_length=1, title="File", description="CSV, JSON Lines or JSON.")
-    speed: float | None = Field(
+    speed: Annotated[float | None, widget("number", placeholder="All at once")] = Field(
         None,
         gt=0,
         le=1e9,
         title="Playing speed",
-        description="1 plays the events at their own pace, 60 an hour of them a minute. Left empty, all come at once.",
+        description="1 is real time; at 60, an hour of events takes a minute.",
     )
     loop: bool = Field(
         False, title="Play in a loop", description="Starts again at the end, with the times moved on each round."

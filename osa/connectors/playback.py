@@ -12,9 +12,7 @@ from osa.engine.schema import EVENT_TIME, FieldType, Schema, column
 class Playback:
     """Positions count events from the start, over all rounds. `elapsed` is wall time since the start."""
 
-    def __init__(
-        self, events: pl.DataFrame, schema: Schema, *, speed: float | None, loop: bool, time_field: str | None = None
-    ) -> None:
+    def __init__(self, events: pl.DataFrame, schema: Schema, *, speed: float | None, loop: bool) -> None:
         self._events = events
         self._loop = loop and not events.is_empty()
         self._speed = speed or (1.0 if self._loop else None)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def run_bundle(
         with _progress(shown=sys.stderr.isatty() and bool(output or not sys.stdout.isatty())) as progress:
             inputs = Inputs(bundle, exploration)
             run, late = Run(inputs.plan, inputs.references), list[pl.Series]()
-            results = _results(run, inputs, batch_size or BATCH_SIZE, late, progress)
+            results = _ahead(_results(run, inputs, batch_size or BATCH_SIZE, late, progress))
             if output:
                 write_file(output, results, run.plan.schema)
             else:
@@ -57,6 +58,15 @@ def _results(run: Run, inputs: Inputs, size: int, late: list[pl.Series], progres
             late.append(batch.events[EVENT_TIME].filter(batch.late))
         progress(run.counts[0], inputs.events.height)
     yield run.step(end=True)[-1]
+
+
+def _ahead(results: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Computes the next results while the caller writes these."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, results, None)
+        while (frame := coming.result()) is not None:
+            coming = pool.submit(next, results, None)
+            yield frame
 
 
 @contextmanager

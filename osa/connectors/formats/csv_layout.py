@@ -54,9 +54,10 @@ def find_layout(head: list[str], spelling: Spelling, wanted: Wanted) -> Layout |
         mark: _rows(head, skipped, mark) for mark in [mark for mark in separators if mark in text] or separators[0]
     }
     separator = max(tables, key=lambda mark: _regularity(tables[mark]))
-    if _regularity(tables[separator]) < (1,):
-        separator = separators[0]
-    rows = tables.get(separator) or _rows(head, skipped, separator)
+    rows = tables[separator]
+    if rows and len(rows[0].cells) == 1 and not _regularity(rows)[0]:  # one column, perhaps with decimal commas
+        separator = next((mark for mark in separators if mark not in text), separator)
+        rows = _rows(head, skipped, separator)
     if not rows:
         return None
     cells = [cell for row in rows for cell in row.cells]
@@ -85,9 +86,9 @@ def _rows(head: list[str], skipped: int, separator: str) -> list[_Row]:
 
 
 def _regularity(rows: list[_Row]) -> tuple[int, ...]:
-    """How many rows have the most usual number of cells, and that number; but first, whether one could name columns."""
+    """Whether a row could name columns, how many rows have the most usual number of cells, and that number."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    named = any(len(row.cells) > 1 and not any(map(_NUMBER.fullmatch, row.cells[:1])) for row in rows)
+    named = any(len(row.cells) > 1 and not all(map(_NUMBER.fullmatch, row.cells)) for row in rows)
     return (int(named), *max(((count, width) for width, count in widths.items()), default=(0, 0)))
 
 
@@ -108,8 +109,8 @@ def _header(rows: list[_Row], wanted: Wanted) -> _Row:
     like_data = [[bool(_DATE_OR_FRACTION.fullmatch(cell)) for cell in row.cells] for row in (header, below)]
     if (any(like_data[0]) and like_data[0] == like_data[1]) or all(map(_NUMBER.fullmatch, header.cells)):
         raise Problem(
-            f"Line {header.start + 1} looks like data, not like column names. Put a line of names above it, or set "
-            "the source's “header_line”: to the line of the names, or to 0 if there are none.",
+            f"Line {header.start + 1} looks like data, not like column names. Put a line of names above it, or give "
+            "the line of the column names (“header_line” in a bundle), which is 0 if there are none.",
             path=("source", "header_line"),
         )
     return header

@@ -8,14 +8,17 @@ none of that can have happened to it.
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import reduce
+from operator import add, or_
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import polars as pl
 
+from osa.connectors.formats.iso import parsed_by_arrow
 from osa.connectors.formats.json import parse_lines
-from osa.connectors.formats.raw import EXACT, Column, Raw, Wanted
+from osa.connectors.formats.raw import EXACT, Column, Raw, Wanted, nulls
 from osa.connectors.formats.records import KeyPath, Record, column_of, columns_of, field_name, leaves
 from osa.connectors.formats.text import Bytes, Lines
 from osa.connectors.limits import MAX_LINE
@@ -23,7 +26,9 @@ from osa.engine.schema import FieldType
 
 _SAMPLE_PLACES = 20
 _SAMPLE_BYTES = 8192  # at each place
-_PARSED_AT_ONCE = 100_000
+_BATCH = 131_072
+_PARSED_AT_ONCE = 250_000
+_NOT_NULL = r"[^n\s]"
 
 
 @dataclass(frozen=True)
@@ -41,21 +46,17 @@ def read_in_bulk(path: Path, data: Bytes, wanted: Wanted) -> Raw | None:
     with ThreadPoolExecutor(1) as pool:
         finding = pool.submit(Lines, data)
         try:
-            frame = _decode(path, list(keys.values()))
-        except (duckdb.Error, pl.exceptions.PolarsError):
+            columns = _decode(path, keys, wanted)
+        except (duckdb.Error, OSError):  # Arrow passes DuckDB's errors on as OSError
             return None
         lines = finding.result()
-    indexes = pl.int_range(len(lines), eager=True)
-    if len(indexes) != frame.height:
+    count = len(next(iter(columns.values())).parts[0])
+    indexes = pl.int_range(len(lines), eager=True, dtype=pl.UInt32)
+    if len(indexes) != count:  # DuckDB gives a row for each line that is not blank
         indexes = indexes.filter(~indexes.is_in(lines.blank()))
-    if len(indexes) != frame.height or lines.longest() > MAX_LINE:
+    if len(indexes) != count or lines.longest() > MAX_LINE:
         return None
-    columns = {
-        name: Column(None, values, key.native) if key.numeric else Column(values, None, key.native)
-        for (name, key), values in zip(keys.items(), frame, strict=True)
-    }
-    doubtful = _doubtful(frame, keys, wanted, lines, indexes)
-    return _corrected(columns, doubtful, wanted, lines, indexes)
+    return _corrected(columns, _doubtful(columns, keys, wanted, lines, indexes), wanted, lines, indexes)
 
 
 def _sample(data: Bytes) -> list[Record]:
@@ -80,7 +81,7 @@ def _keys(sample: list[Record], wanted: Wanted) -> dict[str, _Key]:
     return keys
 
 
-def _decode(path: Path, keys: list[_Key]) -> pl.DataFrame:
+def _decode(path: Path, keys: dict[str, _Key], wanted: Wanted) -> dict[str, Column]:
     def quoted(key: str) -> str:
         return '"' + key.replace('"', '""') + '"'
 
@@ -97,44 +98,60 @@ def _decode(path: Path, keys: list[_Key]) -> pl.DataFrame:
             return "DOUBLE" if keys[0].numeric else "VARCHAR"
         return f"STRUCT({', '.join(f'{quoted(step)} {kind}' for step, kind in types(keys, depth).items())})"
 
-    fields = ", ".join(f"line.{'.'.join(map(quoted, key.path))} AS c{index}" for index, key in enumerate(keys))
+    fields = ", ".join(f"line.{'.'.join(map(quoted, key.path))} AS c{index}" for index, key in enumerate(keys.values()))
     settings: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": ""}
     with duckdb.connect(config=settings) as database:
         database.execute("SET enable_progress_bar = false")
         lines = database.read_json(
             str(path.resolve()),
-            columns=types(keys, 0),
+            columns=types(list(keys.values()), 0),
             format="newline_delimited",
             records="true",
             compression="uncompressed",
             ignore_errors=True,
             hive_partitioning=False,
         )
-        return pl.DataFrame(lines.set_alias("line").project(fields))
+        pieces: dict[str, list[pl.Series]] = {name: [] for name in keys}
+        timed = {name for name, key in keys.items() if wanted.type_of(name) is FieldType.TIMESTAMP and not key.numeric}
+        for batch in lines.set_alias("line").project(fields).to_arrow_reader(_BATCH):
+            for name, array in zip(keys, batch.columns, strict=True):
+                times = parsed_by_arrow(array, "UTC") if name in timed else None
+                pieces[name].append(pl.Series(array) if times is None else times)
+    return {name: _joined(pieces[name], key.native) for name, key in keys.items()}
+
+
+def _joined(pieces: list[pl.Series], native: FieldType | None) -> Column:
+    def part(kind: FieldType) -> pl.Series | None:
+        if all(piece.dtype != kind.dtype for piece in pieces):
+            return None
+        return pl.concat(piece if piece.dtype == kind.dtype else nulls(kind, len(piece)) for piece in pieces)
+
+    return Column(part(FieldType.TEXT), part(FieldType.NUMBER), native, part(FieldType.TIMESTAMP))
 
 
 def _doubtful(
-    frame: pl.DataFrame, keys: dict[str, _Key], wanted: Wanted, lines: Lines, indexes: pl.Series
+    columns: dict[str, Column], keys: dict[str, _Key], wanted: Wanted, lines: Lines, indexes: pl.Series
 ) -> pl.Series:
     """The rows whose lines may say more, or something else, than was decoded."""
-    empty = frame.select(pl.all_horizontal(pl.all().is_null())).to_series()
-    doubts = [empty.arg_true()]
+    filled = {name: reduce(or_, (part.is_not_null() for part in column.parts)) for name, column in columns.items()}
+    read = reduce(or_, filled.values())
+    doubts = [(~read).arg_true()]
 
     def doubt(unsure: pl.Series, pattern: str) -> None:
-        rows = (unsure & ~empty).arg_true()
-        doubts.append(rows.filter(lines.series(indexes.gather(rows)).str.contains(pattern)))
+        if unsure.any():
+            rows = (unsure & read).arg_true()
+            doubts.append(rows.filter(lines.series(indexes.gather(rows)).str.contains(pattern)))
 
-    for (name, key), values in zip(keys.items(), frame, strict=True):
-        if values.has_nulls():
-            doubt(values.is_null(), _given(name, "[^n\\s]"))
-        if key.numeric:
-            doubt((values == 0) | (values == 1), _given(name, "[tf]"))
-            if (wanted.type_of(name) or key.native) is not FieldType.NUMBER:
-                doubts.append((values.abs() >= EXACT).arg_true())
+    for name, column in columns.items():
+        doubt(~filled[name], _given(name, _NOT_NULL))
+        if (numbers := column.numbers) is not None:
+            doubt((numbers == 0) | (numbers == 1), _given(name, "[tf]"))
+            if (wanted.type_of(name) or column.native) is not FieldType.NUMBER:
+                doubts.append(((numbers >= EXACT) | (numbers <= -EXACT)).arg_true())
     if wanted.names is None:
-        doubts.append(_with_more_keys(frame, list(keys.values()), empty, lines, indexes))
+        doubts.append(_with_more_keys({keys[name].path: filled[name] for name in keys}, read, lines, indexes))
     elif unseen := wanted.names - {name.casefold() for name in keys}:
-        doubt(~empty, "|".join(_given(name, "[^n\\s]") for name in unseen))
+        doubt(read, "|".join(_given(name, _NOT_NULL) for name in unseen))
     return pl.concat(doubts).unique().sort()
 
 
@@ -145,21 +162,18 @@ def _given(name: str, value: str) -> str:
     return rf'[".]\s*(?i:{pl.escape_regex(last)})\s*"\s*:\s*{value}{escaped}'
 
 
-def _with_more_keys(
-    frame: pl.DataFrame, keys: list[_Key], empty: pl.Series, lines: Lines, indexes: pl.Series
-) -> pl.Series:
+def _with_more_keys(filled: dict[KeyPath, pl.Series], read: pl.Series, lines: Lines, indexes: pl.Series) -> pl.Series:
     """The rows whose lines have keys, other than null ones, that no decoded value accounts for."""
-    below: dict[KeyPath, list[pl.Expr]] = {}
-    for key, name in zip(keys, frame.columns, strict=True):
-        for depth in range(len(key.path)):
-            below.setdefault(key.path[: depth + 1], []).append(pl.col(name).is_not_null())
-    known = pl.sum_horizontal(pl.any_horizontal(given) for given in below.values())
-    rows = frame.select(known=known).with_row_index().filter(~empty)
-    rows = rows.with_columns(line=lines.series(indexes.gather(rows["index"])))
-    given = pl.col("line").str.count_matches(r'"\s*:')
-    nulls = pl.col("line").str.count_matches(r'"\s*:\s*null')
-    more = rows.lazy().with_columns(extra=given.cast(pl.Int64) - pl.col("known")).filter(pl.col("extra") > 0).collect()
-    return more.filter(pl.col("extra") > nulls)["index"]
+    present: dict[KeyPath, pl.Series] = {}
+    for path, mask in filled.items():
+        for above in (path[: depth + 1] for depth in range(len(path))):
+            present[above] = present[above] | mask if above in present else mask
+    known = reduce(add, (mask.cast(pl.Int16) for mask in present.values()))
+    rows = read.arg_true()
+    table = pl.LazyFrame({"row": rows, "known": known.filter(read), "line": lines.series(indexes.gather(rows))})
+    given, empty = (pl.col("line").str.count_matches(pattern) for pattern in (r'"\s*:', r'"\s*:\s*null'))
+    more = table.with_columns(extra=given.cast(pl.Int64) - pl.col("known")).filter(pl.col("extra") > 0)
+    return more.collect(engine="streaming").filter(pl.col("extra") > empty)["row"]
 
 
 def _corrected(
@@ -171,9 +185,9 @@ def _corrected(
     unreadable = []
     for start in range(0, len(doubtful), _PARSED_AT_ONCE):
         numbers = positions.gather(doubtful.slice(start, _PARSED_AT_ONCE))
-        records, read, failed = parse_lines((number, lines[number - 1]) for number in numbers)
+        records, read, failed = parse_lines((number, lines[number - 1].rstrip(b"\r\n")) for number in numbers)
         unreadable += failed
-        rows = positions.search_sorted(pl.Series(read, dtype=pl.Int64))
+        rows = positions.search_sorted(pl.Series(read, dtype=positions.dtype))
         again = {names.setdefault(name.casefold(), name): found for name, found in columns_of(records, wanted).items()}
         for name in names.values() if records else ():
             columns[name] = _overlaid(columns.get(name), again.get(name), rows, len(positions))
@@ -188,15 +202,17 @@ def _corrected(
 
 
 def _overlaid(old: Column | None, new: Column | None, rows: pl.Series, count: int) -> Column:
-    nothing = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
     old = old or Column(native=new.native if new else None)
-    text, numbers = old.text, old.numbers
-    written = new.as_text() if new else nothing
+    text, numbers, times = old.text, old.numbers, old.times
+    written = new.as_text() if new else nulls(FieldType.TEXT, len(rows))
     if numbers is not None:
-        exact = nothing.cast(pl.Float64) if new is None or new.numbers is None else new.numbers.cast(pl.Float64)
+        exact = (
+            nulls(FieldType.NUMBER, len(rows)) if new is None or new.numbers is None else new.numbers.cast(pl.Float64)
+        )
         exact = exact.set(~(exact.abs() < EXACT).fill_null(False), None)
-        numbers = numbers.scatter(rows, exact)
-        written = written.set(exact.is_not_null(), None)
-    if text is None and (numbers is None or written.count()):
-        text = pl.repeat(None, count, dtype=pl.String, eager=True)
-    return Column(None if text is None else text.scatter(rows, written), numbers, old.native)
+        numbers, written = numbers.scatter(rows, exact), written.set(exact.is_not_null(), None)
+    if times is not None:
+        times = times.scatter(rows, nulls(FieldType.TIMESTAMP, len(rows)))
+    if text is None and (written.count() or not old.parts):
+        text = nulls(FieldType.TEXT, count)
+    return Column(None if text is None else text.scatter(rows, written), numbers, old.native, times)

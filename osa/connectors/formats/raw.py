@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NamedTuple
 
 import polars as pl
@@ -13,22 +14,24 @@ EXACT = 2**53  # below this, a double holds every whole number
 
 @dataclass(frozen=True)
 class Column:
-    """A row's value is in `text`, or in `numbers` where the format itself wrote it as a number."""
+    """Each row's value is in one of its three parts. A part that would hold none may be left out."""
 
     text: pl.Series | None = None
-    numbers: pl.Series | None = None
+    numbers: pl.Series | None = None  # what the format itself wrote as numbers
     native: FieldType | None = None  # what the format says that the values are, if it does
+    times: pl.Series | None = None  # read while decoding, in a field known to be a timestamp
+
+    @property
+    def parts(self) -> list[pl.Series]:
+        return [part for part in (self.text, self.numbers, self.times) if part is not None]
 
     def gather(self, rows: pl.Series) -> "Column":
-        text, numbers = (None if part is None else part.gather(rows) for part in (self.text, self.numbers))
-        return Column(text, numbers, self.native)
+        text, numbers, times = (None if part is None else part[rows] for part in (self.text, self.numbers, self.times))
+        return Column(text, numbers, self.native, times)
 
     def as_text(self) -> pl.Series:
-        if self.numbers is None:
-            assert self.text is not None
-            return self.text
-        written = self.numbers.cast(pl.String).str.strip_suffix(".0")
-        return written if self.text is None else self.text.fill_null(written)
+        written = (part if part is self.text else part.cast(pl.String).str.strip_suffix(".0") for part in self.parts)
+        return reduce(pl.Series.fill_null, written)
 
 
 class Unreadable(NamedTuple):
@@ -60,7 +63,13 @@ class Wanted:
         return self.names is None or name.casefold() in self.names
 
     def type_of(self, name: str) -> FieldType | None:
-        return self.shape[name].type if name in self.shape else None
+        if name in self.shape:
+            return self.shape[name].type
+        return FieldType.TIMESTAMP if name.casefold() == (self.time_field or "").casefold() else None
+
+
+def nulls(kind: FieldType, count: int) -> pl.Series:
+    return pl.Series(dtype=kind.dtype).clear(count)
 
 
 def numbered(name: str, taken: Callable[[str], bool]) -> str:

@@ -21,7 +21,7 @@ def decoded(data: Bytes, encoding: str) -> str:
 
 def wrong_encoding(encoding: str) -> str:
     return (
-        f"This is not {encoding.upper()} text. Save it as UTF-8, or set the source's “encoding”: "
+        f"This is not {encoding.upper()} text. Save it as UTF-8, or choose its text encoding (“encoding” in a bundle): "
         "Excel's plain CSV is usually windows-1252, and its Unicode text is utf-16."
     )
 

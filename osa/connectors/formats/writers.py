@@ -9,7 +9,8 @@ from typing import IO, Any
 import polars as pl
 from pydantic_core import from_json
 
-from osa.engine.durations import SECOND
+from osa.connectors.formats.iso import iso_text
+from osa.engine.formulas.values import as_json, plain
 from osa.engine.problems import Problem
 from osa.engine.schema import Field, FieldType, Schema, column
 
@@ -20,14 +21,8 @@ _PLAIN_NUMBER = r"^[-+]?[0-9]*[.,]?[0-9]*$"
 
 
 def _plain(field: Field) -> pl.Expr:
-    """The value as JSON and CSV give it. A time has three decimals, or six if it needs them."""
     value = column(field.name)
-    if field.type is FieldType.DURATION:
-        return value.to_physical() / SECOND
-    if field.type is not FieldType.TIMESTAMP:
-        return value
-    text = value.to_physical().cast(pl.Datetime("us")).cast(pl.String).str.strip_suffix("000")
-    return text.str.replace(" ", "T", literal=True) + "Z"
+    return (iso_text(value) if field.type is FieldType.TIMESTAMP else plain(value, field.type)).alias(field.name)
 
 
 def json_lines(frame: pl.DataFrame, schema: Schema) -> bytes:
@@ -39,17 +34,16 @@ def json_lines(frame: pl.DataFrame, schema: Schema) -> bytes:
 def _write_json_lines(file: IO[bytes], frame: pl.DataFrame, schema: Schema) -> None:
     if frame.is_empty():
         return
-    plain = frame.select(map(_plain, schema))
+    values = frame.select(map(_plain, schema))
     if all(field.type is not FieldType.LIST for field in schema):
-        plain.write_ndjson(file)
+        values.write_ndjson(file)
         return
-    members = [
-        pl.lit(json.dumps(field.name, ensure_ascii=False) + ":") + column(field.name).fill_null("null")
-        if field.type is FieldType.LIST  # it is JSON already
-        else pl.struct(column(field.name)).struct.json_encode().str.strip_prefix("{").str.strip_suffix("}")
+    members = [  # a list is JSON already, and all else is plain by now
+        pl.lit(json.dumps(field.name, ensure_ascii=False) + ":")
+        + as_json(column(field.name), field.type if field.type is FieldType.LIST else FieldType.TEXT).fill_null("null")
         for field in schema
     ]
-    file.write(plain.select(("{" + pl.concat_str(members, separator=",") + "}\n").str.join()).item().encode())
+    file.write(values.select(("{" + pl.concat_str(members, separator=",") + "}\n").str.join()).item().encode())
 
 
 def json_array(frame: pl.DataFrame, schema: Schema) -> bytes:

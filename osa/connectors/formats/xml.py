@@ -42,15 +42,21 @@ def _name(tag: str) -> str:
 def _events(root: Element, wanted: Wanted) -> list[Element]:
     """Goes down through elements that only wrap others, to the first that is an event or holds a row of them."""
     known = {name.casefold().partition(".")[0] for name in [*wanted.shape.names, wanted.time_field or ""]}
+
+    def known_in(element: Element) -> int:
+        return len(known & {_name(name).casefold() for name in [*element.attrib, *(child.tag for child in element)]})
+
     element = root
     while len(element):
         tag, count = Counter(child.tag for child in element).most_common(1)[0]
         repeated = [child for child in element if child.tag == tag]
-        has_fields = any(len(child) or child.attrib for child in repeated)
-        own = {_name(name).casefold() for name in [*element.attrib, *(child.tag for child in element)]}
-        if not has_fields or count < len(element) or known & own:
-            wraps = has_fields and count > 1 and not known & own and _name(element.tag).startswith(_name(tag))
-            return repeated if wraps else [element]
+        if known_in(element) or known_in(repeated[0]):
+            wraps = known_in(repeated[0]) > known_in(element)
+        else:
+            plural = count > 1 and _name(element.tag).startswith(_name(tag))
+            wraps = (count == len(element) or plural) and any(len(child) or child.attrib for child in repeated)
+        if not wraps:
+            return [element]
         if count > 1:
             return repeated
         element = repeated[0]

@@ -1,5 +1,7 @@
 """Reads a raw column as one field type."""
 
+from dataclasses import replace
+
 import polars as pl
 from pydantic_core import from_json
 
@@ -7,7 +9,7 @@ from osa.connectors.formats.raw import Column
 from osa.connectors.formats.records import json_text
 from osa.connectors.values.habits import Habits, Typed
 from osa.connectors.values.numbers import finite, read_numbers, whole
-from osa.connectors.values.times import from_unix, read_times
+from osa.connectors.values.times import from_unix, in_range, read_times
 from osa.engine.durations import LONGEST, SECOND, Duration
 from osa.engine.schema import FieldType
 
@@ -31,7 +33,8 @@ def convert(column: Column, kind: FieldType, habits: Habits) -> Typed:
     if kind.is_numeric:
         return _numeric(column, kind, habits)
     if kind is FieldType.TIMESTAMP:
-        return _timestamps(column, habits)
+        times = _timestamps(column, habits)
+        return Typed(in_range(times.values), times.question)
     if kind is FieldType.DURATION:
         return _durations(column, habits)
     text = column.as_text()
@@ -43,7 +46,7 @@ def convert(column: Column, kind: FieldType, habits: Habits) -> Typed:
 
 def misfits(column: Column, values: pl.Series) -> tuple[pl.Series, pl.Series] | None:
     """The rows that had a value and now have none, and their text."""
-    given = sum(len(part) - part.null_count() for part in (column.text, column.numbers) if part is not None)
+    given = sum(len(part) - part.null_count() for part in column.parts)
     if len(values) - values.null_count() == given:
         return None
     rows = values.is_null().arg_true()
@@ -74,6 +77,13 @@ def unix_numbers(column: Column, habits: Habits) -> pl.Series:
 
 
 def _timestamps(column: Column, habits: Habits) -> Typed:
+    if column.times is not None:
+        if column.text is None:
+            return Typed(column.times)
+        rows = column.text.is_not_null().arg_true()
+        rest = _timestamps(Column(column.text.gather(rows)), habits)
+        question = rest.question and replace(rest.question, rows=rows.gather(rest.question.rows))
+        return Typed(column.times.clone().scatter(rows, rest.values), question)
     dates = None if column.text is None else read_times(column.text, habits)
     if dates and column.text is not None:
         if column.numbers is None and dates.values.null_count() == column.text.null_count():

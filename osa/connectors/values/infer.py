@@ -15,7 +15,7 @@ _PLACEHOLDER = r"(?i)^(?:#[a-z/0]+[!?]?|#+|[-–—?.]+|[-+]?(?:nan|inf|infinity
 # Digits that a number would not keep: leading zeros, a phone's plus, too many for an integer, an IP address.
 _DIGIT_CODE = r"^\s*(?:-?0\d|\+\d{8}|-?\d{20}|-?9[3-9]\d{17}|-?92[2-9]\d{16}|[12]?\d?\d(?:\.[012]?\d?\d){3}\s*$)"
 _LETTER_CODE = r"^[\w-]*(?:\d[\w-]*\pL|\pL[\w-]*\d)[\w-]*$"
-_MONEY = r"[$€£¥₹]"
+_MONEY = r"([$€£¥₹])"
 
 
 def infer_type(column: Column, habits: Habits) -> FieldType | None:
@@ -40,9 +40,10 @@ def infer_type(column: Column, habits: Habits) -> FieldType | None:
         return FieldType.TEXT
     if mostly(sample.str.to_lowercase().is_in(["true", "false"])) and not numbers:
         return FieldType.BOOLEAN
-    # A currency sign stays in the text, for nothing says that all values are in one currency.
-    if not mostly(looks_numeric(sample) & ~sample.str.contains(_MONEY), numbers):
+    if not mostly(looks_numeric(sample), numbers):
         return FieldType.TEXT
+    if sample.str.contains(_MONEY).any() and text.str.extract(_MONEY).drop_nulls().n_unique() > 1:
+        return FieldType.TEXT  # as numbers they would be added up across currencies
     if column.native is not FieldType.NUMBER and text.str.contains(_DIGIT_CODE).any():
         return FieldType.TEXT
     kind = _numeric_type(column, habits)

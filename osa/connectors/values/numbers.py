@@ -10,7 +10,7 @@ _CURRENCY = r"^([-+(−]?)[$€£¥₹]\s*|\s*[$€£¥₹]$"
 _FULL_WIDTH = {chr(0xFF10 + digit): str(digit) for digit in range(10)} | {"−": "-", "－": "-", "．": "."}
 _ASK = (
     "could have a thousands separator or a decimal mark. "
-    "Set the source's “decimal_comma”: true if the decimal mark is a comma, false if it is a point."
+    "Choose the decimal mark (in a bundle, set the source's “decimal_comma” to true or false)."
 )
 
 

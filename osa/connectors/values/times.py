@@ -1,13 +1,14 @@
 """Reads timestamps: ISO 8601, the usual spellings of a date, and Unix time."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import polars as pl
 
+from osa.connectors.formats.iso import parsed_by_arrow
 from osa.connectors.spelling import TimeUnit
 from osa.connectors.values.habits import Habits, Question, Typed
 from osa.engine.durations import MINUTE
+from osa.engine.formulas.values import from_local
 from osa.engine.schema import FieldType
 
 _TIME = FieldType.TIMESTAMP.dtype
@@ -31,7 +32,7 @@ _SPELLED = (
 )
 _ASK = (
     "could have the day or the month first. "
-    "Set the source's “day_first”: true for day/month/year, false for month/day/year."
+    "Choose the order of day and month (in a bundle, set the source's “day_first” to true or false)."
 )
 
 
@@ -62,18 +63,11 @@ def read_times(text: pl.Series, habits: Habits) -> Typed:
 
 
 def _iso_in_bulk(text: pl.Series, zone: str) -> pl.Series:
-    """Arrow reads ISO times four times as fast as Polars does, but all or none."""
-    import pyarrow as pa  # slow to load
-
     array = text.to_arrow(compat_level=pl.CompatLevel.oldest())
-    for kind in (pa.timestamp("us", "UTC"), pa.timestamp("us")):
-        try:
-            array.slice(0, 16).cast(kind)  # a failure takes as long as the values that fail
-            values = pl.Series(array.cast(kind))
-        except pa.ArrowInvalid:
-            continue
-        return _in_range(values if kind.tz else _localized(values, zone))
-    return _iso(text, zone)
+    if (stated := parsed_by_arrow(array, "UTC")) is not None:
+        return stated
+    local = parsed_by_arrow(array, None)
+    return _iso(text, zone) if local is None else _localized(local, zone)
 
 
 def _iso(text: pl.Series, zone: str) -> pl.Series:
@@ -92,15 +86,7 @@ def _parsed(text: pl.Series, layout: str) -> pl.Series:
 
 
 def _localized(local: pl.Series, zone: str) -> pl.Series:
-    """A time that comes twice is taken as the first. One that the clocks skip is read as if they had not changed yet."""
-    if zone == "UTC":
-        return local.cast(_TIME)
-    values = local.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null").dt.convert_time_zone("UTC")
-    if values.null_count() > local.null_count():
-        day = timedelta(days=1)
-        before = (local - day).dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
-        values = values.fill_null(before.dt.convert_time_zone("UTC") + day)
-    return values
+    return local.cast(_TIME) if zone == "UTC" else local.to_frame().select(from_local(pl.first(), zone)).to_series()
 
 
 def _order_votes(text: pl.Series) -> tuple[int, int]:
@@ -151,7 +137,7 @@ def _spelled(text: pl.Series, habits: Habits) -> tuple[pl.Series, pl.Series]:
     )
     local = _parsed(parts["iso"], "%Y-%m-%d %H:%M:%S%.f")
     stated = (local.to_physical() - parts["offset"] * MINUTE).cast(_TIME)
-    return _in_range(stated.fill_null(_localized(local, habits.time_zone))), parts["unsure"]
+    return stated.fill_null(_localized(local, habits.time_zone)), parts["unsure"]
 
 
 def unit_of(numbers: pl.Series) -> TimeUnit | None:
@@ -164,14 +150,14 @@ def unit_of(numbers: pl.Series) -> TimeUnit | None:
 def from_unix(numbers: pl.Series, unit: TimeUnit | None) -> pl.Series:
     unit = unit or unit_of(numbers)
     if unit is None:
-        return _in_range((numbers // 1000).cast(pl.Int64, strict=False).cast(_TIME))
+        return (numbers // 1000).cast(pl.Int64, strict=False).cast(_TIME)
     scale = _MICROS[unit]
     numbers = _within(numbers, _EARLIEST // scale, _LATEST // scale)
     micros = numbers * scale if numbers.dtype == pl.Int64 else (numbers * scale).round().cast(pl.Int64, strict=False)
     return micros.cast(_TIME)
 
 
-def _in_range(times: pl.Series) -> pl.Series:
+def in_range(times: pl.Series) -> pl.Series:
     return _within(times.to_physical(), _EARLIEST, _LATEST).cast(_TIME)
 
 
