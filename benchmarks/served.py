@@ -10,5 +10,9 @@ from tests.support.server import Server
 
 @contextmanager
 def served() -> Iterator[Server]:
-    with TemporaryDirectory(prefix="osa-benchmark-") as folder, Server(Path(folder)) as server:
-        yield server.start().set_up()
+    with TemporaryDirectory(prefix="osa-benchmark-") as folder:
+        server = Server(Path(folder)).start()
+        try:
+            yield server.set_up()
+        finally:
+            server.stop()

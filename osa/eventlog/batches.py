@@ -53,7 +53,7 @@ def joined(runs: list[Events]) -> Events:
 
 def store(log: Log, events: Events, arrived_at: int, origin: str) -> Batch:
     data = io.BytesIO()
-    events.frame.rechunk().write_ipc(data, compression="lz4")
+    events.frame.rechunk().write_ipc_stream(data, compression="lz4")
     times = events.frame[EVENT_TIME].to_physical() if EVENT_TIME in events.frame.columns else pl.Series(dtype=pl.Int64)
     late = events.late
     return Batch.objects.create(
@@ -75,7 +75,7 @@ def unpack(batch: Batch, only: Collection[str] | None = None) -> Events:
     """`only` names the fields to decode, in lower case."""
     fields = list(enumerate(Schema.from_json(batch.fields)))
     kept = [(index, field) for index, field in fields if only is None or field.name.casefold() in only] or fields
-    frame = pl.read_ipc(io.BytesIO(batch.data), columns=[index for index, _ in kept] if kept != fields else None)
+    frame = pl.read_ipc_stream(io.BytesIO(batch.data), columns=[index for index, _ in kept] if kept != fields else None)
     late = None
     if batch.late:
         late = pl.Series(np.unpackbits(np.frombuffer(batch.late, np.uint8), count=frame.height).astype(bool))

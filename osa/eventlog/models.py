@@ -52,7 +52,7 @@ class Batch(models.Model):
     origin = models.TextField()
     fields = models.JSONField()
     late = models.BinaryField(null=True)  # a bit for each event, unless none is late
-    data = models.BinaryField()  # an Arrow IPC file, compressed with LZ4
+    data = models.BinaryField()  # an Arrow IPC stream, compressed with LZ4
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["log", "stop"], name="batch_position")]

@@ -12,7 +12,7 @@ from osa.connectors.decode import read_again, read_body
 from osa.connectors.reading import Decoded, Reading
 from osa.engine.problems import Problem, located
 from osa.eventlog import aside, logs
-from osa.eventlog.database import now, writing
+from osa.eventlog.database import now, sharing_a_commit, writing
 from osa.eventlog.models import Log, SetAside
 from osa.runtime import jobs, origins, streams
 from osa.runtime.moments import iso
@@ -39,16 +39,18 @@ def accept(item: Item, body: bytes, content_type: str, idempotency_key: str | No
 
 def _take(item: Item, read: Callable[[Reading, int], Decoded], store: Callable[[Log, Decoded, int], Answer]) -> Answer:
     """Decodes outside the transaction, and again if another request or an edit changed the fields meanwhile."""
+
+    def attempt(seen: Log, decoded: Decoded, arrival: int) -> Answer | None:
+        with logs.changing(seen.pk) as log:
+            return store(log, decoded, arrival) if (log.name, log.about) == (seen.name, seen.about) else None
+
     while True:
         seen = _rest_log(item)
         decoded = read(origins.reading(seen.about), arrival := now())
-        with logs.changing(seen.pk) as log:
-            if (log.name, log.about) != (seen.name, seen.about):
-                continue
-            answer = store(log, decoded, arrival)
-        if log.fields != seen.fields:
-            lookup.set_fields(item.pk, logs.head(log.pk).schema or decoded.schema)
-        return answer
+        if answer := sharing_a_commit(partial(attempt, seen, decoded, arrival)):
+            if answer["accepted"] and decoded.schema != seen.schema:
+                lookup.set_fields(item.pk, logs.head(seen.pk).schema or decoded.schema)
+            return answer
 
 
 def _rest_log(item: Item) -> Log:

@@ -1,17 +1,21 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 import pytest
+from django.db import connections
 
 from osa.engine.clock import StreamClock
 from osa.engine.durations import SECOND
 from osa.engine.problems import Problem
 from osa.engine.schema import Field, FieldType, Schema
-from osa.eventlog import batches, logs
+from osa.eventlog import batches, database, logs
 from osa.eventlog.database import writing
 from osa.eventlog.models import FORMAT, Batch, Log
 from osa.eventlog.notices import Watch
+from tests.support.needs import wait_for
 
 pytestmark = pytest.mark.django_db(databases=["eventlog"], transaction=True)
 
@@ -80,6 +84,29 @@ def test_a_failed_transaction_leaves_nothing_and_wakes_nobody():
         append(log, events([1], [1]))
     append(log, events([2], [2]))
     assert woken == [True]
+
+
+def test_writers_that_wait_share_a_commit_and_fail_alone():
+    log, threads = logs.create("log", None, {}), set()
+
+    def write(number):
+        def work():
+            threads.add(threading.get_ident())
+            append(log, events([number], [number]))
+            return 6 // number
+
+        try:
+            return database.sharing_a_commit(work)
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(4) as pool, writing():
+        outcomes = [pool.submit(write, number) for number in range(4)]
+        wait_for(lambda: len(database._waiting) == 4)
+    assert isinstance(outcomes[0].exception(), ZeroDivisionError)
+    assert [outcome.result() for outcome in outcomes[1:]] == [6, 3, 2]
+    assert sorted(read(log, 0, 4)[0].frame["n"]) == [1, 2, 3]
+    assert len(threads) == 1
 
 
 def test_a_quiet_clock_goes_on_at_the_pace_of_the_wall_clock(monkeypatch):
