@@ -37,7 +37,8 @@ QUERIES = {
         f"""SELECT device, window_start, window_end, {_SUMMARIES}
             FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' MINUTE))
             GROUP BY device, window_start, window_end""",
-        f"SELECT device, time_bucket(INTERVAL 1 MINUTE, ts) AS window_start, {_DUCK_SUMMARIES} FROM events GROUP BY ALL",
+        f"""SELECT device, time_bucket(INTERVAL 1 MINUTE, ts) AS window_start, {_DUCK_SUMMARIES}
+            FROM events GROUP BY ALL""",
         ["device", "window_start"],
     ),
     "hop": Query(

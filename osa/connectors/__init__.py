@@ -1,4 +1,4 @@
-"""Where events come from and where results go. Each source and sink is declared once, and its form is drawn from that."""
+"""Where events come from and where results go. A source or sink is declared once, form and all."""
 
 from osa.connectors.csv_sink import CsvSink
 from osa.connectors.file import FileSource

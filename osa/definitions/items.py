@@ -131,7 +131,7 @@ class Stream(_Shaped):
     tolerance: Annotated[str, AfterValidator(_tolerance)] = Field(
         "auto",
         title="Wait for late events",
-        description="How long results wait for events that arrive out of order, such as 30s. “auto” follows the delays seen lately.",
+        description="How long to wait for events that are out of order, such as 30s. “auto” follows recent delays.",
     )
 
     @property

@@ -73,7 +73,7 @@ def test_one_column_may_hold_decimal_commas(read):
 
 @pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])
 def test_another_encoding_is_refused_until_it_is_named(read, encoding):
-    with pytest.raises(Problem, match="not UTF-8 text.*“encoding”") as caught:
+    with pytest.raises(Problem, match=r"not UTF-8 text.*“encoding”") as caught:
         read(CLEAN.encode(encoding))
     assert caught.value.location == "source.encoding"
     assert read(CLEAN.encode(encoding), encoding=encoding)["city"] == ["Zürich", "Oslo"]

@@ -63,7 +63,7 @@ def test_a_bundle_may_use_what_the_catalog_has():
 
 @pytest.mark.parametrize("text", [b"{", b'{"a": NaN}', b'"\\ud800"', b"[" * 900 + b"]" * 900, b'"\xff"'])
 def test_json_that_could_not_be_stored_is_refused(text):
-    with pytest.raises(Problem, match="not valid JSON.*line 1"):
+    with pytest.raises(Problem, match=r"not valid JSON.*line 1"):
         load_bundle(text)
 
 

@@ -107,7 +107,7 @@ def _decode(path: Path, keys: dict[str, _Key], wanted: Wanted) -> dict[str, Colu
             columns=types(list(keys.values()), 0),
             format="newline_delimited",
             records="true",
-            compression="uncompressed",
+            compression="none",
             ignore_errors=True,
             hive_partitioning=False,
         )
