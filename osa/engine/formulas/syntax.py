@@ -1,7 +1,7 @@
 """Reads a formula's text into a tree in which every operator is a call."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import cache, lru_cache
@@ -9,7 +9,7 @@ from math import isfinite
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from osa.engine.durations import Duration
+from osa.engine.durations import LONGEST, SECOND, Duration
 from osa.engine.problems import Problem
 
 MAX_LENGTH = 100_000
@@ -18,7 +18,7 @@ KEYWORDS = frozenset(
     re.findall(r"\w+", "and or not in between like is null case when then else end true false interval")
 )
 
-_GRAMMAR = r"""
+GRAMMAR = r"""
 start: EQUALS? any
 ?any: all (OR all)* -> chain
 ?all: negation (AND negation)* -> chain
@@ -65,6 +65,7 @@ _COMMA: "," | ";"
 """ + "".join(f'{"_" * (word in ("then", "else"))}{word.upper()}: "{word}"i\n' for word in sorted(KEYWORDS))
 
 _SAME_OPERATOR = {"==": "=", "<>": "!=", "&": "||"}
+_ACROSS = {"min": "least", "max": "greatest"}  # given several values, they are no summaries
 
 Span = tuple[int, int]
 
@@ -105,26 +106,45 @@ def parse(text: str) -> Node:
         return _parser().parse(text)  # type: ignore[return-value]
     except UnexpectedCharacters as error:
         at = error.pos_in_stream or 0
-        raise Problem(_stray(error.char), code="syntax", span=(at, at + 1)) from None
+        raise Problem(stray(error.char), code="syntax", span=(at, at + 1)) from None
     except UnexpectedToken as error:
         if error.token.type != "$END":
             message = f"“{error.token}” does not fit here. Is an operator, a comma or a value missing before it?"
             if error.token.type == "NAME":
                 message += " A field whose name has spaces goes in [brackets]."
-            raise Problem(message, code="syntax", span=_span(error.token)) from None
+            raise Problem(message, code="syntax", span=span_of(error.token)) from None
         expected = error.accepts or error.expected
         missing = "a closing “)”" if "CLOSE" in expected else "“end”" if "END" in expected else "a value"
         raise Problem(
-            f"The formula stops short: {missing} is missing.", code="syntax", span=_span(error.token)
+            f"The formula stops short: {missing} is missing.", code="syntax", span=span_of(error.token)
         ) from None
 
 
-def field_names(node: Node) -> Iterator[FieldName]:
-    if isinstance(node, FieldName):
-        yield node
-    elif isinstance(node, Call):
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    if isinstance(node, Call):
         for argument in node.arguments:
-            yield from field_names(argument)
+            yield from walk(argument)
+
+
+def field_names(node: Node) -> Iterator[FieldName]:
+    return (each for each in walk(node) if isinstance(each, FieldName))
+
+
+def rewritten(node: Node, stand_in: Callable[[Node], Node | None]) -> Node:
+    """The tree with each outermost part that has a stand-in replaced by it."""
+    if (other := stand_in(node)) is not None:
+        return other
+    if isinstance(node, Call):
+        return replace(node, arguments=tuple(rewritten(argument, stand_in) for argument in node.arguments))
+    return node
+
+
+def shape(node: Node) -> Hashable:
+    """What two trees have in common if they say the same, wherever they are written."""
+    if isinstance(node, Call):
+        return node.name, tuple(map(shape, node.arguments))
+    return node.name.casefold() if isinstance(node, FieldName) else (type(node.value), node.value)
 
 
 def quoted(name: str) -> str:
@@ -145,7 +165,7 @@ def renamed(text: str, old: str, new: str) -> str:
     return text
 
 
-def _stray(character: str) -> str:
+def stray(character: str) -> str:
     if character in "'\"[":
         return f"The {character} here is never closed."
     if character in "“”‘’":
@@ -155,84 +175,85 @@ def _stray(character: str) -> str:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
+    return Lark(GRAMMAR, parser="lalr", lexer="basic", transformer=Builder())
 
 
-def _span(first: Token | Node, last: Token | Node | None = None) -> Span:
+def span_of(first: Token | Node, last: Token | Node | None = None) -> Span:
     def ends(part: Token | Node) -> Span:
         return (part.start_pos or 0, part.end_pos or 0) if isinstance(part, Token) else part.outer or part.span
 
     return ends(first)[0], ends(first if last is None else last)[1]
 
 
-def _call(name: str, arguments: list[Node], span: Span, negated: Token | None = None) -> Call:
+def call_of(name: str, arguments: list[Node], span: Span, negated: Token | None = None) -> Call:
     depth = 1 + max((argument.depth for argument in arguments if isinstance(argument, Call)), default=0)
     if depth > MAX_DEPTH:
         message = f"The formula nests more than {MAX_DEPTH} deep. Split it into several fields."
         raise Problem(message, code="limit", span=span)
     call = Call(_SAME_OPERATOR.get(name, name.casefold()), tuple(arguments), depth, span=span)
-    return _call("not", [call], span) if negated else call
+    return call_of("not", [call], span) if negated else call
 
 
 @v_args(inline=True)
-class _Builder(Transformer):
+class Builder(Transformer):
     """One method for each rule of the grammar."""
 
     def start(self, *parts: Node) -> Node:
         return parts[-1]
 
     def chain(self, *parts: Node) -> Node:
-        return parts[0] if len(parts) == 1 else _call(str(parts[1]), list(parts[::2]), _span(parts[0], parts[-1]))
+        return parts[0] if len(parts) == 1 else call_of(str(parts[1]), list(parts[::2]), span_of(parts[0], parts[-1]))
 
     def prefix(self, operator: Token, operand: Node) -> Node:
-        span = _span(operator, operand)
+        span = span_of(operator, operand)
         if operator == "-" and isinstance(operand, Constant) and type(operand.value) in (int, float):
             return Constant(-operand.value, span=span)  # type: ignore[operator]
-        return _call(str(operator), [operand], span)
+        return call_of(str(operator), [operand], span)
 
     def infix(self, left: Node, operator: Token, right: Node) -> Node:
-        return _call(str(operator), [left, right], _span(left, right))
+        return call_of(str(operator), [left, right], span_of(left, right))
 
     def like(self, value: Node, negated: Token | None, _: Token, pattern: Node) -> Node:
-        return _call("like", [value, pattern], _span(value, pattern), negated)
+        return call_of("like", [value, pattern], span_of(value, pattern), negated)
 
     def between(self, value: Node, negated: Token | None, _: Token, low: Node, __: Token, high: Node) -> Node:
-        return _call("between", [value, low, high], _span(value, high), negated)
+        return call_of("between", [value, low, high], span_of(value, high), negated)
 
     def member(self, value: Node, negated: Token | None, _: Token, __: Token, among: list[Node], end: Token) -> Node:
-        return _call("in", [value, *among], _span(value, end), negated)
+        return call_of("in", [value, *among], span_of(value, end), negated)
 
     def is_null(self, value: Node, _: Token, negated: Token | None, end: Token) -> Node:
-        return _call("is_null", [value], _span(value, end), negated)
+        return call_of("is_null", [value], span_of(value, end), negated)
 
     def number(self, token: Token) -> Node:
         if not isfinite(float(token)):
-            raise Problem(f"The number {token[:30]} is too large.", span=_span(token))
+            raise Problem(f"The number {token[:30]} is too large.", span=span_of(token))
         whole = token.isdigit() and len(token) < 30 and int(token) < 2**63
-        return Constant(int(token) if whole else float(token), span=_span(token))
+        return Constant(int(token) if whole else float(token), span=span_of(token))
 
     def text(self, token: Token) -> Node:
-        return Constant(token[1:-1].replace(token[0] * 2, token[0]), span=_span(token))
+        return Constant(token[1:-1].replace(token[0] * 2, token[0]), span=span_of(token))
 
     def keyword(self, token: Token) -> Node:
-        return Constant({"TRUE": True, "FALSE": False, "NULL": None}[token.type], span=_span(token))
+        return Constant({"TRUE": True, "FALSE": False, "NULL": None}[token.type], span=span_of(token))
 
     def interval(self, first: Token, text: Token) -> Node:
-        return Constant(length_of(text[1:-1], _span(text)), span=_span(first, text))
+        return Constant(length_of(text[1:-1], span_of(text)), span=span_of(first, text))
 
     def name(self, token: Token) -> Node:
-        return FieldName(str(token) if token.type == "NAME" else token[1:-1].replace("]]", "]"), span=_span(token))
+        return FieldName(str(token) if token.type == "NAME" else token[1:-1].replace("]]", "]"), span=span_of(token))
 
     def call(self, name: Token, _: Token, arguments: list[Node] | None, end: Token) -> Node:
-        return _call(str(name), arguments or [], _span(name, end))
+        across = _ACROSS.get(name.casefold()) if len(arguments or ()) > 1 else None
+        return call_of(across or str(name), arguments or [], span_of(name, end))
 
     def call_on_all(self, name: Token, _: Token, star: Token, end: Token) -> Node:
         if name.casefold() != "count":
-            raise Problem(f"Only count takes “*”. Give {name} a field.", span=_span(star))
-        return _call("count", [], _span(name, end))
+            raise Problem(f"Only count takes “*”. Give {name} a field.", span=span_of(star))
+        return call_of("count", [], span_of(name, end))
 
     def group(self, first: Token, inner: Node, last: Token) -> Node:
-        return replace(inner, outer=_span(first, last))
+        return replace(inner, outer=span_of(first, last))
 
     def arguments(self, *parts: Node) -> list[Node]:
         return list(parts)
@@ -242,9 +263,9 @@ class _Builder(Transformer):
 
     def case(self, first: Token, subject: Node | None, branches: list[Node], other: Node | None, last: Token) -> Node:
         if subject is not None:
-            branches[::2] = [_call("=", [subject, value], _span(value)) for value in branches[::2]]
+            branches[::2] = [call_of("=", [subject, value], span_of(value)) for value in branches[::2]]
         otherwise = [] if other is None else [Constant(True, span=other.span), other]
-        return _call("ifs", [*branches, *otherwise], _span(first, last))
+        return call_of("ifs", [*branches, *otherwise], span_of(first, last))
 
 
 def length_of(text: str, span: Span) -> timedelta:
@@ -256,3 +277,11 @@ def length_of(text: str, span: Span) -> timedelta:
     if length.unit == "mo":
         raise Problem("Months differ in length. Use days, or add_months(time, months).", span=span)
     return timedelta(microseconds=length.micros)
+
+
+def seconds(number: Constant) -> timedelta:
+    """The duration that a bare number stands for."""
+    assert isinstance(number.value, int | float)
+    if abs(number.value) * SECOND > LONGEST:
+        raise Problem(f"{number.value} seconds is longer than the limit of 100 years.", span=number.span)
+    return timedelta(seconds=number.value)

@@ -1,0 +1,1 @@
+"""Continuous queries: their grammar, and the steps that they come down to."""
