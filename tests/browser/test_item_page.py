@@ -61,6 +61,7 @@ def test_a_target_names_its_users_and_gives_its_file(page, api):
 
     api.publish(exploration)
     expect(figure(page, "Results written")).to_have_text("2")
+    expect(page.get_by_role("gridcell", name="50", exact=True)).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     assert download.value.suggested_filename == "report.csv"

@@ -39,8 +39,10 @@ def begin(page, kind, name, type_=None):
     press(page, "Next")
 
 
-def attach(page, text):
-    page.locator("input[type=file]").set_input_files({"name": "data.csv", "mimeType": "", "buffer": text.encode()})
+def attach(page, text, encoding="utf-8"):
+    page.locator("input[type=file]").set_input_files(
+        {"name": "data.csv", "mimeType": "", "buffer": text.encode(encoding)}
+    )
 
 
 def drop(page, name, text):
@@ -98,6 +100,15 @@ def test_an_ambiguous_date_is_shown_with_its_fix(page, api):
     assert save(page, api)["definition"]["time_field"] == "day"
 
 
+def test_a_file_from_excel_asks_for_its_encoding(page):
+    begin(page, "reference", "Towns")
+    attach(page, "town;share\nKöln;1,5\n", "cp1252")
+    press(page, "Next")
+    choose(page, "Text encoding", "windows-1252")
+    press(page, "Read it again")
+    expect(page.get_by_role("gridcell")).to_have_text(["Köln", "1.50"])
+
+
 def test_a_rest_stream_takes_its_shape_from_a_pasted_example(page, api):
     begin(page, "stream", "Doors", "REST")
     press(page, "Next")
@@ -106,7 +117,9 @@ def test_a_rest_stream_takes_its_shape_from_a_pasted_example(page, api):
     stream = save(page, api)
     assert stream["definition"]["time_field"] == "time"
     assert [field["name"] for field in stream["fields"]] == ["door.name", "time", "load", "event_time"]
-    assert api.post_events(stream, {"door": {"name": "B"}, "time": "2026-01-05T09:00:01Z", "load": 1.5})["accepted"] == 1
+    assert (
+        api.post_events(stream, {"door": {"name": "B"}, "time": "2026-01-05T09:00:01Z", "load": 1.5})["accepted"] == 1
+    )
     assert ok(api.get(f"items/{stream['id']}/rows/"))["rows"][0]["load"] == 1.5
 
 
@@ -117,6 +130,7 @@ def test_a_generator_is_changed_in_its_form(page, api):
     press(page, "Next")
     expect(page.get_by_text("One more setting is needed")).to_be_visible()
     page.get_by_label("Events a second").fill("25")
+    press(page, "Read it again")
     expect(page.get_by_role("columnheader", name="heat")).to_be_visible()
     assert save(page, api)["definition"]["source"]["rate"] == 25
     expect(page.get_by_role("gridcell", name="Boiler").first).to_be_visible()

@@ -32,8 +32,8 @@ class Events(View):
 class Rows(View):
     @call("get_rows", forms.RowsSerializer, query=forms.RowsQuery)
     def get(self, request: Request, id: int) -> Response:
-        """A reference's first rows, or the latest of a stream or a published exploration."""
-        item = item_of(id, Kind.STREAM, Kind.REFERENCE, Kind.EXPLORATION)
+        """A reference's first rows, or the latest of a stream, a published exploration or a target."""
+        item = item_of(id, Kind.STREAM, Kind.REFERENCE, Kind.EXPLORATION, Kind.TARGET)
         return Response(reading.rows(item, **self.query(forms.RowsQuery)))
 
 

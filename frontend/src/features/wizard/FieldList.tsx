@@ -7,6 +7,8 @@ import type { Field, FieldType } from "@/lib/api/types";
 
 const TYPES = Object.entries(FIELD_TYPES).map(([value, { words }]) => ({ value, label: words }));
 
+const AT_FIRST = 60; // hundreds of controls would slow every key press
+
 interface Props {
   fields: Field[];
   onChange: (fields: Field[]) => void;
@@ -17,15 +19,18 @@ interface Props {
 
 export function FieldList({ fields, onChange, named, size }: Props) {
   const [added, setAdded] = useState<number>();
+  const [all, setAll] = useState(false);
+  const shown = all ? fields : fields.slice(0, AT_FIRST);
 
   function add() {
+    setAll(true);
     setAdded(fields.length);
     onChange([...fields, { name: "", type: "text" }]);
   }
 
   return (
     <Stack gap={6} role="group" aria-label="Fields">
-      {fields.map((field, index) => {
+      {shown.map((field, index) => {
         const change = (part: Partial<Field>) => onChange(fields.with(index, { ...field, ...part }));
         const called = field.name || `field ${index + 1}`;
         return (
@@ -72,6 +77,11 @@ export function FieldList({ fields, onChange, named, size }: Props) {
           </Group>
         );
       })}
+      {shown.length < fields.length && (
+        <Button variant="default" size="xs" onClick={() => setAll(true)}>
+          Show all {fields.length} fields
+        </Button>
+      )}
       {named && (
         <Button variant="subtle" size="compact-sm" leftSection={<IconPlus size={14} />} mr="auto" onClick={add}>
           Add field

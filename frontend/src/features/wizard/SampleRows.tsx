@@ -1,14 +1,12 @@
-// The sample's rows, or why they cannot be read together with the setting that puts it right.
-import { Alert, Box, Button, List, Popover, Text } from "@mantine/core";
-import { IconAlertTriangle, IconFileAlert, IconTable } from "@tabler/icons-react";
-import { SchemaForm } from "@/components/forms/SchemaForm";
+// The sample's rows and what in them does not fit, or else why there are none.
+import { Alert, Button, List, Popover, Text } from "@mantine/core";
+import { IconAlertTriangle, IconTable } from "@tabler/icons-react";
 import { formatCount } from "@/components/results/format";
 import { SomeRows } from "@/components/SomeRows";
 import { EmptyState, Loading } from "@/components/states";
-import { problemOf } from "@/lib/api/client";
 import type { Sample } from "@/lib/api/types";
-import { connectorOf, type StepProps } from "./draft";
-import { useConnectors } from "./useConnectors";
+import type { StepProps } from "./draft";
+import { ReadingProblem } from "./ReadingProblem";
 import type { Sampled } from "./useSample";
 
 const MOST_PROBLEMS = 20;
@@ -28,34 +26,6 @@ export function SampleRows({ sampled: { hasData, sample, error }, ...step }: Ste
       {sample.problems.length > 0 && <Misfits {...sample} />}
       <SomeRows {...sample} timeZone={String(step.draft.definition.time_zone)} />
     </>
-  );
-}
-
-function ReadingProblem({ draft: { definition }, define, error }: StepProps & { error: unknown }) {
-  const { message, location } = problemOf(error);
-  const schema = useConnectors(definition).chosen?.schema;
-  const name = /^source\.(\w+)$/.exec(location ?? "")?.[1] ?? "";
-  const setting = name === "path" ? undefined : schema?.properties?.[name];
-  const fix = setting && (
-    <Box w={320} ta="left">
-      <SchemaForm
-        schema={{ ...schema, properties: { [name]: { ...setting, "x-advanced": false } } }}
-        value={connectorOf(definition)}
-        onChange={(source) => define({ source })}
-      />
-    </Box>
-  );
-  return (
-    <div role="alert">
-      <EmptyState
-        icon={IconFileAlert}
-        color="orange"
-        title={fix ? "One more setting is needed" : "The data cannot be read"}
-        actions={fix}
-      >
-        {message}
-      </EmptyState>
-    </div>
   );
 }
 

@@ -31,6 +31,7 @@ export function TimeSettings(props: StepProps & { fields: Field[]; sample?: Samp
       {timed && (names.length || type === "file") ? (
         <Select
           label="Time field"
+          comboboxProps={{ keepMounted: false }}
           data={[
             ...new Set([...names.map(({ name }) => name), ...(timeField ? [timeField] : [])]),
             { value: NO_FIELD, label: none },

@@ -326,7 +326,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * @description A reference's first rows, or the latest of a stream or a published exploration.
+         * @description A reference's first rows, or the latest of a stream, a published exploration or a target.
          *
          *     Needs the role `viewer`.
          */
