@@ -25,6 +25,7 @@ export default defineConfig(({ command }) => ({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1200,
+    rolldownOptions: { checks: { moduleLevelDirective: false } }, // libraries carry hints for compilers that are not used here
   },
   // The Host header is kept, so that the server's origin checks pass.
   server: { host: "127.0.0.1", proxy: { "/api": { target: server }, "/ws": { target: server, ws: true } } },
