@@ -63,5 +63,9 @@ class Duration:
     @property
     def words(self) -> str:
         """As it reads after "every" or "the last": `hour`, `5 minutes`."""
-        word = _UNITS[self.unit][1]
-        return word if self.count == 1 else f"{self.count} {word}s"
+        return self.amount.removeprefix("1 ")
+
+    @property
+    def amount(self) -> str:
+        """As it reads after "within": `1 hour`, `5 minutes`."""
+        return f"{self.count} {_UNITS[self.unit][1]}{'s' * (self.count != 1)}"

@@ -7,7 +7,9 @@ from datetime import datetime, timedelta
 import polars as pl
 
 from osa.engine.clock import StreamClock
+from osa.engine.problems import unknown
 from osa.engine.schema import EVENT_TIME, Field, FieldType, Schema
+from osa.engine.stages import build_plan
 from osa.runner.run import Run
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "text", list: "list"}
@@ -30,19 +32,49 @@ def events(columns, rows, types=None):
     return frame.hstack([frame["t"].alias(EVENT_TIME)]), Schema.of_events(schema)
 
 
-def play(plan, frame, references=None, batch_size=1000, restore=False, tolerance=0):
-    references = references or {}
-    frame = pl.DataFrame([column for column in frame.get_columns() if column.name in plan.needed_fields()])
-    run, clock, results = Run(plan, references), StreamClock(tolerance), []
-    for batch in frame.iter_slices(batch_size):
-        late = clock.stamp(batch[EVENT_TIME], None)
-        results.append(run.step(batch, late=late, clock=clock.value)[-1])
-        if restore:
-            run, clock = Run(plan, references, run.snapshot()), StreamClock(tolerance, clock.state())
-    so_far, last = run.peek()[-1], run.step(end=True)[-1]
+def play(plan, frame, references=None, batch_size=1000, restore=False, tolerance=0, streams=None):
+    """The inputs take turns, a batch each, and each ends by itself."""
+    references, results = references or {}, []
+    inputs = {None: frame} | {name: streams[name] for name in plan.streams}
+    batches = {name: list(_needed(events, plan, name).iter_slices(batch_size)) for name, events in inputs.items()}
+    run, clocks = Run(plan, references), {name: StreamClock(tolerance) for name in inputs}
+    for turn in range(max(map(len, batches.values()))):
+        for name, clock in clocks.items():
+            if turn < len(batches[name]):
+                late = clock.stamp(batches[name][turn][EVENT_TIME], None)
+                results.append(run.step(batches[name][turn], late=late, clock=clock.value, stream=name)[-1])
+            elif turn == len(batches[name]):
+                results.append(run.step(end=True, stream=name)[-1])
+            if restore:
+                run, clocks[name] = Run(plan, references, run.snapshot()), StreamClock(tolerance, clock.state())
+    so_far, last = run.peek()[-1], pl.concat([run.step(end=True, stream=name)[-1] for name in inputs])
     assert_same(plain_rows(so_far, plan.schema), plain_rows(last, plan.schema))
     assert last.schema == plan.schema.empty().schema
     return pl.concat([*results, last])
+
+
+def run_stages(stages, inputs, references=None, time_zone="UTC", **options):
+    """`inputs` and `references` hold a frame and its schema by name; the first input is the source."""
+    references, (frame, schema) = references or {}, next(iter(inputs.values()))
+
+    def reference(name):
+        if name not in references:
+            raise unknown("reference", name, references)
+        return references[name][1]
+
+    schemas = {name: schema for name, (_, schema) in inputs.items()}
+    plan = build_plan(stages, schema, time_zone=time_zone, references=reference, streams=schemas.get)
+    tables, streams = ({name: rows for name, (rows, _) in each.items()} for each in (references, inputs))
+    return play(plan, frame, tables, streams=streams, **options), plan.schema
+
+
+def chosen_rows(results, schema, columns):
+    return plain_rows(pl.DataFrame([results.get_column(name) for name in columns]), schema)
+
+
+def _needed(frame, plan, stream):
+    needed = plan.needed_fields(stream)
+    return pl.DataFrame([column for column in frame.get_columns() if column.name in needed])
 
 
 def plain_rows(frame, schema):

@@ -5,7 +5,7 @@ import random
 import duckdb
 import pytest
 
-from osa.engine.operators.summaries import cells
+from osa.engine.operators import base
 from osa.engine.stages import build_plan
 from tests.engine.harness import assert_same, events, plain_rows, play, table
 
@@ -151,7 +151,7 @@ def test_a_random_exploration(seed, monkeypatch):
         want = [list(row) for row in database.sql(sql).fetchall()]
 
     if rng.random() < 0.5:
-        monkeypatch.setattr(cells, "SLACK_BYTES", 0)
+        monkeypatch.setattr(base, "SLACK_BYTES", 0)
     delays = {row[0]: rng.randint(0, 5) for row in rows}  # events of one time stay in their order
     frame, schema = events(COLUMNS, sorted(rows, key=lambda row: row[0] + delays[row[0]]), TYPES)
     prices, price_schema = table(*PRICES)

@@ -2,7 +2,6 @@ import pytest
 
 from osa.engine.durations import SECOND
 from osa.engine.operators import base
-from osa.engine.operators.summaries import cells
 from osa.engine.problems import Problem
 from osa.engine.stages import build_plan
 from osa.runner.run import Run
@@ -52,7 +51,7 @@ def test_keys_expire_with_their_window(window):
 
 
 def test_too_much_state_stops_the_run_with_advice(monkeypatch):
-    monkeypatch.setattr(cells, "SLACK_BYTES", 0)
+    monkeypatch.setattr(base, "SLACK_BYTES", 0)
     monkeypatch.setattr(base, "MAX_STATE_BYTES", 50_000)
     with pytest.raises(Problem, match="fewer groups"):
         Run(counting({"type": "running"}, by=["k"]), {}).step(FRAME, end=True)

@@ -1,18 +1,21 @@
 """Checks a formula's types against a schema, and turns it into Polars expressions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import polars as pl
 
 from osa.engine.formulas import syntax, values
-from osa.engine.formulas.registry import FUNCTIONS, Form, Function, Kind
+from osa.engine.formulas.library import find_function
+from osa.engine.formulas.registry import SHARED, Form, Function, Kind, Typed, Written
 from osa.engine.formulas.syntax import Call, Constant, FieldName, Node
 from osa.engine.problems import Problem, unknown
-from osa.engine.schema import FieldType, Schema
+from osa.engine.schema import Elements, FieldType, Schema, merged
 
 _FIELD = "field "  # a formula sees each field under this prefix, so that no name can mean anything to Polars
 _RESULT = "result"
@@ -37,7 +40,6 @@ TYPE_WORDS: dict[Kind | None, str] = {
     "constant": "a number that is written out",
     None: "empty",
 }
-_FOR_ONE_EVENT = {"min": " For the lower of two values, use least.", "max": " For the higher of two, use greatest."}
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Formula:
     steps: tuple[pl.Expr, ...]  # parts computed first, so that none is computed more than a few times
     result: pl.Expr
     type: FieldType | None
+    elements: Elements = ()
 
     @cached_property
     def fields(self) -> frozenset[str]:
@@ -61,6 +64,10 @@ class Formula:
         for step in (*self.steps, self.result.alias(_RESULT)):
             parts = parts.with_columns(step)
         return parts.get_column(_RESULT)
+
+    def holds(self, events: pl.DataFrame) -> np.ndarray:
+        """For a condition: whether it is true of each event."""
+        return self.evaluate(events).fill_null(False).to_numpy()
 
     @cached_property
     def _is_field(self) -> bool:
@@ -86,7 +93,7 @@ class Tallies:
 
     def add(self, kind: str, arguments: Sequence[Formula], fraction: float) -> pl.Expr:
         parts = (part for argument in arguments for part in (*argument.steps, argument.result))
-        key = (kind, fraction, *(part.meta.serialize() for part in parts))
+        key = (kind, fraction, *(part.meta for part in parts))
         tally = self.found.setdefault(key, Tally(f"{_TALLY}{len(self.found)}", kind, tuple(arguments), fraction))
         return pl.col(_FIELD + tally.name)
 
@@ -97,6 +104,7 @@ class _Value:
     type: FieldType | None
     node: Node
     depth: int = 0
+    elements: Elements = ()
 
     @property
     def constant(self) -> object:
@@ -110,17 +118,20 @@ class Scope:
     schema: Schema
     zone: str
     tallies: Tallies | None = None
+    bare_seconds: bool = False  # whether a number that is written out may stand for a duration
 
-    def compile(self, text: str) -> Formula:
+    def compile(self, text: str, tree: Node | None = None) -> Formula:
+        """Compiles the text, or else the tree of a formula that is written somewhere in it."""
         compiler = _Compiler(text, self)
-        value = compiler.visit(syntax.parse(text))
-        return Formula(tuple(compiler.steps), value.expr, value.type)
+        value = compiler.visit(tree or syntax.parse(text))
+        return Formula(tuple(compiler.steps), value.expr, value.type, value.elements)
 
-    def condition(self, text: str) -> Formula:
-        formula = self.compile(text)
+    def condition(self, text: str, tree: Node | None = None) -> Formula:
+        formula = self.compile(text, tree)
         if formula.type not in (FieldType.BOOLEAN, None):
-            message = f"A condition is true or false, but “{_short(text)}” is {TYPE_WORDS[formula.type]}."
-            raise Problem(f"{message} Compare it with something.", code="type", span=(0, len(text)))
+            span = tree.span if tree else (0, len(text))
+            message = f"A condition is true or false, but “{_short(text[slice(*span)])}” is {TYPE_WORDS[formula.type]}."
+            raise Problem(f"{message} Compare it with something.", code="type", span=span)
         return replace(formula, result=formula.result.cast(pl.Boolean), type=FieldType.BOOLEAN)
 
 
@@ -140,16 +151,14 @@ class _Compiler:
         if isinstance(node, Constant):
             type_ = _CONSTANT_TYPES.get(type(node.value))
             return _Value(pl.lit(node.value, type_.dtype if type_ else pl.String), type_, node)
-        try:
+        with _placed(node.span):
             return self._field(node) if isinstance(node, FieldName) else self._call(node)
-        except Problem as problem:
-            problem.span = problem.span or node.span
-            raise
 
     def _field(self, node: FieldName) -> _Value:
         schema, tallies = self.scope.schema, self.scope.tallies
         if node.name in schema:
-            return _Value(pl.col(_FIELD + schema[node.name].name), schema[node.name].type, node)
+            found = schema[node.name]
+            return _Value(pl.col(_FIELD + found.name), found.type, node, elements=found.elements)
         if tallies and node.name in tallies.events:
             last = f"last({syntax.quoted(node.name)})"
             message = f"A window has many values of “{node.name}”. Summarize them, as in {last}, or group by it."
@@ -159,38 +168,50 @@ class _Compiler:
         raise problem
 
     def _call(self, node: Call) -> _Value:
-        if node.name not in FUNCTIONS:
-            problem = unknown("function", node.name, sorted(n for n, f in FUNCTIONS.items() if not f.is_operator))
-            problem.span = (node.span[0], node.span[0] + len(node.name))
-            raise problem
-        function = FUNCTIONS[node.name]
+        with _placed((node.span[0], node.span[0] + len(node.name))):
+            function = find_function(node.name)
         inner = self._within_summary(function) if function.is_summary else self
         arguments = [inner.visit(argument) for argument in node.arguments]
+        if self.scope.bare_seconds and function.name in _TAKE_SECONDS:
+            arguments = self._with_seconds(function, arguments)
         form, kinds = self._choose(function, arguments)
-        same = _same_type(kinds, arguments) or FieldType.TEXT
+        wanted = [kind or FieldType.TEXT for kind in _settled(kinds, arguments)]
         arguments = [inner._shallow(argument) for argument in arguments]
-        given = [
-            self._convert(value, same if kind == "same" else kind) for value, kind in zip(arguments, kinds, strict=True)
-        ]
+        converted = [self._convert(value, kind) for value, kind in zip(arguments, wanted, strict=True)]
 
         def tally(kind: str, *of: pl.Expr, fraction: float = 0.0) -> pl.Expr:
             assert self.scope.tallies
-            types = [same if each == "same" else FieldType(each) for each in kinds[: len(of)]]
+            types = [FieldType(str(each)) for each in wanted[: len(of)]]
             formulas = [Formula(tuple(inner.steps), expr, type_) for expr, type_ in zip(of, types, strict=True)]
             return self.scope.tallies.add(kind, formulas, fraction)
 
-        supplies = {"zone": self.scope.zone, "tally": tally}
-        expr = form.build(*given, **{name: supplies[name] for name in form.supplied})
+        given = [Typed(each.expr, each.type or FieldType.TEXT, each.elements) for each in arguments]
+        supplies = {"zone": self.scope.zone, "tally": tally, "given": given}
+        result = form.build(*converted, **{name: supplies[name] for name in form.supplied})
+        if not isinstance(result, Typed):
+            alike = [value.elements for value, kind in zip(arguments, kinds, strict=True) if kind == "same"]
+            same = form.result == "same"
+            type_ = wanted[kinds.index("same")] if same else form.result
+            result = Typed(result, FieldType(str(type_)), merged(*alike) if same else ())
         depth = 1 + max((argument.depth for argument in arguments), default=0)
-        return _Value(expr, same if form.result == "same" else FieldType(form.result), node, depth)
+        return _Value(result.expr, result.type, node, depth, result.elements)
+
+    def _with_seconds(self, function: Function, arguments: list[_Value]) -> list[_Value]:
+        types = {argument.type for argument in arguments}
+        if FieldType.DURATION not in types and not (FieldType.TIMESTAMP in types and function.name in "+-"):
+            return arguments
+        return [
+            self.visit(Constant(syntax.seconds(each.node), span=each.node.span))
+            if isinstance(each.node, Constant) and _fits(each, "constant")
+            else each
+            for each in arguments
+        ]
 
     def _within_summary(self, function: Function) -> "_Compiler":
         if self.scope.tallies is None:
-            message = (
-                f"{function.name} sums up many events. Use it in a Summarize stage, and not inside another summary."
-            )
-            raise Problem(message + _FOR_ONE_EVENT.get(function.name, ""), code="type")
-        return _Compiler(self.text, Scope(self.scope.tallies.events, self.scope.zone))
+            message = "sums up many events. Use it in a Summarize stage, and not inside another summary."
+            raise Problem(f"{function.name} {message}", code="type")
+        return _Compiler(self.text, replace(self.scope, schema=self.scope.tallies.events, tallies=None))
 
     def _shallow(self, value: _Value) -> _Value:
         """A function may use an argument several times; nested, that would grow exponentially."""
@@ -205,8 +226,7 @@ class _Compiler:
         for form in function.forms:
             if (kinds := form.kinds(len(arguments))) is None:
                 continue
-            same = _same_type(kinds, arguments)
-            wanted = [same if kind == "same" else kind for kind in kinds]
+            wanted = _settled(kinds, arguments)
             misfit = next(((v, k) for v, k in zip(arguments, wanted, strict=True) if not _fits(v, k)), None)
             if misfit is None:
                 return form, kinds
@@ -228,13 +248,15 @@ class _Compiler:
                 message += " Put text in quotes, or convert it with to_number(…)."
             return Problem(message, code="type")
         name = "This choice" if function.name == "ifs" else function.name
-        return Problem(
-            f"{name} needs {TYPE_WORDS[wanted]} here, but {described(value)}.", code="type", span=value.node.span
-        )
+        needed = "text that is written out in quotes" if isinstance(wanted, Written) else TYPE_WORDS[wanted]
+        return Problem(f"{name} needs {needed} here, but {described(value)}.", code="type", span=value.node.span)
 
     def _convert(self, value: _Value, kind: Kind) -> object:
         if kind == "constant":
             return value.constant
+        if isinstance(kind, Written):
+            with _placed(value.node.span):
+                return kind.read(str(value.constant))
         if kind == "shown":
             return values.as_text(value.expr, value.type or FieldType.TEXT, self.scope.zone)
         if kind == "whole":
@@ -251,13 +273,26 @@ class _Compiler:
         return value.expr.cast(type_.dtype)
 
 
-def _same_type(kinds: list[Kind], arguments: list[_Value]) -> FieldType | None:
-    sharing = [value for value, kind in zip(arguments, kinds, strict=True) if kind == "same"]
-    sharing.sort(key=lambda value: isinstance(value.constant, str))  # written text may stand for a time
-    return common_type([value.type for value in sharing])
+@contextmanager
+def _placed(span: syntax.Span) -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        problem.span = problem.span or span
+        raise
+
+
+def _settled(kinds: list[Kind], arguments: list[_Value]) -> list[Kind | None]:
+    """The kinds, with each shared one replaced by the type that its arguments have in common."""
+    pairs = list(zip(arguments, kinds, strict=True))
+    pairs.sort(key=lambda pair: isinstance(pair[0].constant, str))  # written text may stand for a time
+    shared = {name: common_type([value.type for value, kind in pairs if kind == name]) for name in SHARED}
+    return [shared.get(kind, kind) for kind in kinds]
 
 
 def _fits(value: _Value, kind: Kind | None) -> bool:
+    if isinstance(kind, Written):
+        return isinstance(value.constant, str)
     if kind == "constant":
         return type(value.constant) in (int, float)
     if value.type in (None, kind) or kind == "shown":

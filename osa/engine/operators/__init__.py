@@ -6,12 +6,35 @@ import polars as pl
 
 from osa.engine.operators import stateless
 from osa.engine.operators.base import Operator
+from osa.engine.operators.merge import Merge
 from osa.engine.operators.order import Order
-from osa.engine.plan import nodes, windows
+from osa.engine.plan import keyed, nodes, windows
 
 
 def operator_for(node: nodes.Node, references: Mapping[str, pl.DataFrame]) -> Operator:
     match node:
+        case nodes.Merge():
+            return Merge(node)
+        case keyed.Recall():
+            from osa.engine.operators.recall import Ago, Latest
+
+            return Ago(node) if node.ago else Latest(node)
+        case keyed.Gate():
+            from osa.engine.operators.gate import Gate
+
+            return Gate(node)
+        case keyed.Timers():
+            from osa.engine.operators.timers import Timers
+
+            return Timers(node, references[node.expected] if node.expected else None)
+        case keyed.Join():
+            from osa.engine.operators.join import Join
+
+            return Join(node)
+        case keyed.Best():
+            from osa.engine.operators.summaries.best import BestOfWindow
+
+            return BestOfWindow(node)
         case nodes.Order():
             return Order()
         case nodes.Filter():

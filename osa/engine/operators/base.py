@@ -8,6 +8,8 @@ from osa.engine.schema import EVENT_TIME, FieldType, Schema
 
 MAX_STATE_BYTES = 2 * 1024**3
 MAX_ROWS_AT_ONCE = 30_000_000
+SLACK_BYTES = 8 * 1024**2  # below this, dropping old state costs more than it saves
+NEVER = -(2**62)
 
 State = dict[str, pl.DataFrame]
 
@@ -36,6 +38,26 @@ class Operator:
 
     def restore(self, state: State) -> None:
         """Takes on the state of a snapshot, in place of its own."""
+
+
+class Growing(Operator):
+    """An operator that only ever adds to its state, and drops what is old by restoring its own snapshot."""
+
+    advice = "Use a shorter time or fewer groups, forget silent groups, or filter events out before this stage."
+    clock = NEVER  # the latest time that it knows to have come
+    _tidy_size = 0
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        raise NotImplementedError
+
+    def tidy(self) -> None:
+        """Call it when nothing is due. It acts once the size has doubled, so its cost follows the events."""
+        if self.size > 2 * self._tidy_size + SLACK_BYTES:
+            self.restore(self.snapshot())
+            self._tidy_size = self.size
+            check_state(self._tidy_size, self.advice)
 
 
 def columns_of(events: pl.DataFrame) -> dict[str, pl.Series]:

@@ -20,7 +20,7 @@ class Order(Operator):
         self.restore({})
 
     def push(self, events: pl.DataFrame) -> None:
-        events = _sorted(events)
+        events = in_time_order(events)
         self._hold(next(self._arrivals), times_of(events), events, events.estimated_size() / len(events))
 
     def advance(self, clock: int) -> pl.DataFrame | None:
@@ -60,8 +60,8 @@ def _merged(batches: list[tuple[int, pl.DataFrame]]) -> pl.DataFrame:
     if len(batches) == 1:
         return batches[0][1]
     batches.sort(key=lambda batch: batch[0])
-    return _sorted(pl.concat([events for _, events in batches], rechunk=True))
+    return in_time_order(pl.concat([events for _, events in batches], rechunk=True))
 
 
-def _sorted(events: pl.DataFrame) -> pl.DataFrame:
+def in_time_order(events: pl.DataFrame) -> pl.DataFrame:
     return events if events.get_column(EVENT_TIME).is_sorted() else events.sort(EVENT_TIME, maintain_order=True)

@@ -38,4 +38,5 @@ class Select(Operator):
         self._sources = dict(zip(node.schema.names, node.sources, strict=True))
 
     def push(self, events: pl.DataFrame) -> pl.DataFrame:
-        return pl.DataFrame({name: events.get_column(source) for name, source in self._sources.items()})
+        columns = columns_of(events)
+        return pl.DataFrame({name: columns[source] for name, source in self._sources.items() if source in columns})

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from osa.engine.plan.nodes import Lookup, Node, Order
+from osa.engine.plan.nodes import Merge, Node, Order
 from osa.engine.schema import EVENT_TIME, Schema
 
 
@@ -31,7 +31,12 @@ class Plan:
 
     @property
     def references(self) -> list[str]:
-        return list(dict.fromkeys(node.reference for node in self.nodes if isinstance(node, Lookup)))
+        return list(dict.fromkeys(name for node in self.nodes for name in node.references))
+
+    @property
+    def streams(self) -> dict[str, Schema]:
+        """The streams and explorations that its stages bring in beside the source."""
+        return {name: schema for node in self.nodes if isinstance(node, Merge) for name, schema in node.others.items()}
 
     @property
     def reach(self) -> int | None:
@@ -48,9 +53,21 @@ class Plan:
     def cut(self, count: int) -> "Plan":
         return replace(self, stages=self.stages[:count])
 
-    def needed_fields(self) -> set[str]:
-        """The source's fields on which the results depend. A batch may leave the others out."""
-        wanted = set(self.schema.names)
+    def wanted(self) -> list[set[str]]:
+        """The fields on which the results depend: of the source, and then after each node."""
+        wanted = [set(self.schema.names)]
         for node in reversed(self.nodes):
-            wanted = node.reads(wanted)
-        return wanted.intersection(self.source.names) | {EVENT_TIME}
+            wanted.append(node.reads(wanted[-1]) | {EVENT_TIME})
+        return wanted[::-1]
+
+    def needed_fields(self, stream: str | None = None) -> set[str]:
+        """The fields that a batch must hold: of the source, or of one of its other streams."""
+        source, *after = self.wanted()
+        if stream is None:
+            return source.intersection(self.source.names)
+        merges = zip(self.nodes, after, strict=True)
+        return set().union(*(n.reads_of(stream, w) for n, w in merges if isinstance(n, Merge) and stream in n.others))
+
+    def explain(self) -> list[list[str]]:
+        """For each stage, what each of its nodes does."""
+        return [[node.describe() for node in stage.nodes] for stage in self.stages]

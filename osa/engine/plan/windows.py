@@ -1,6 +1,7 @@
 """The kinds of window, as a user declares them."""
 
-from typing import Annotated, Literal
+from types import UnionType
+from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -53,7 +54,7 @@ class Session(Declaration):
 
     @property
     def words(self) -> str:
-        return f"For each spell of activity, ended by a pause of {'1 ' * (self.gap.count == 1)}{self.gap.words}"
+        return f"For each spell of activity, ended by a pause of {self.gap.amount}"
 
 
 class Sliding(Declaration):
@@ -91,19 +92,21 @@ class Running(Declaration):
 Periodic = Tumbling | Hopping
 PerEvent = Sliding | Rows | Running
 
-_WINDOWS: dict[str, type[Declaration]] = {
-    window.model_fields["type"].default: window for window in (Tumbling, Hopping, Session, Sliding, Rows, Running)
-}
+
+def _one_of(kinds: UnionType) -> BeforeValidator:
+    """Checks a window against the kind that its `type` names, so that a problem is about that one alone."""
+    choices = {kind.model_fields["type"].default: kind for kind in get_args(kinds)}
+
+    def check(settings: object) -> object:
+        with located("window"):
+            return declared("window", choices, settings)
+
+    return BeforeValidator(check)
 
 
-def _window(settings: object) -> object:
-    with located("window"):
-        return declared("window", _WINDOWS, settings)
-
-
-Window = Annotated[
-    Periodic | Session | PerEvent, Field(discriminator="type"), BeforeValidator(_window), widget("window")
-]
+_Any = Periodic | Session | PerEvent
+Window = Annotated[_Any, Field(discriminator="type"), _one_of(_Any), widget("window")]
+PeriodicWindow = Annotated[Periodic, Field(discriminator="type"), _one_of(Periodic), widget("window")]
 
 
 def follows_calendar(window: Periodic) -> bool:

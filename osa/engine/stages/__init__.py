@@ -5,7 +5,23 @@ from importlib import import_module
 from osa.engine.stages.drafts import referenced, rename_field, rename_reference, stage_types
 from osa.engine.stages.planner import Outline, StageOutline, build_plan, outline
 
-for _name in ("filter", "summarize", "calculate", "rules", "lookup", "select"):
+for _name in (
+    "filter",
+    "summarize",
+    "calculate",
+    "rules",
+    "lookup",
+    "select",
+    "join",
+    "union",
+    "previous",
+    "ranking",
+    "outliers",
+    "duplicates",
+    "absence",
+    "alarms",
+    "statistics",
+):
     import_module(f"{__name__}.{_name}")
 
 __all__ = [

@@ -13,7 +13,7 @@ from osa.engine.formulas.compiler import TYPE_WORDS, common_type
 from osa.engine.plan import nodes
 from osa.engine.problems import Problem, located
 from osa.engine.schema import FieldType, Schema
-from osa.engine.stages.base import Context, Entries, FormulaText, NewField, Stage, listed, stage
+from osa.engine.stages.base import Context, Entries, FormulaText, NewField, Stage, about, listed, stage
 
 
 class Calculation(Declaration):
@@ -29,7 +29,8 @@ def assign(calculations: Sequence[Calculation], scope: Scope, when: Formula | No
         with located(index, "formula"):
             formula = scope.compile(calculation.formula)
             type_ = _shared_type(old, formula) if when and old else formula.type
-        field = schema.Field(calculation.name, type_ or (old.type if old else FieldType.TEXT))
+        elements = schema.merged(old.elements if when and old else (), formula.elements)
+        field = schema.Field(calculation.name, type_ or (old.type if old else FieldType.TEXT), elements)
         assignments.append(nodes.Assignment(field, formula, old.name if old else None))
         scope = replace(scope, schema=Schema.of_events([*scope.schema, field]))
     return nodes.Assign(scope.schema, tuple(assignments), when)
@@ -46,6 +47,8 @@ def _shared_type(old: schema.Field, formula: Formula) -> FieldType | None:
 @stage
 class Calculate(Stage):
     """Add fields with formulas, as in a spreadsheet."""
+
+    model_config = about("Calculate", "Basics", "What follows from each event's fields?")
 
     type: Literal["calculate"] = "calculate"
     fields: Entries[Calculation] = Field(title="Fields")

@@ -8,11 +8,12 @@ from typing import Any
 from osa.engine.formulas.conditions import Condition, condition_rows
 from osa.engine.formulas.syntax import renamed
 from osa.engine.problems import Problem, Step, location_of
-from osa.engine.stages.base import STAGES
+from osa.engine.stages.base import STAGES, Stage
 
 Draft = dict[str, Any]
 
 _FORMULAS = ("formula", "condition", "summary")
+_ITEMS = ("reference", "stream", "source")
 _NAMES = ("field", "fields", "new_field")
 
 
@@ -25,16 +26,22 @@ def stage_types() -> list[dict[str, Any]]:
 
 
 def referenced(stages: Sequence[Draft]) -> list[str]:
-    names = (holder[path[-1]] for stage in stages for holder, path in _texts(stage, "reference"))
+    """The references, streams and explorations that the stages name."""
+    names = []
+    for stage in stages:
+        names += [holder[path[-1]] for holder, path in _texts(stage, *_ITEMS)]
+        names += declaration.names_in(stage) if (declaration := _declaration(stage)) else []
     return list(dict.fromkeys(filter(None, names)))
 
 
 def rename_reference(stages: Sequence[Draft], old: str, new: str) -> list[Draft]:
-    copies = list(map(deepcopy, stages))
-    for stage in copies:
-        for holder, (*_, key) in _texts(stage, "reference"):
+    """Makes the stages name the reference, stream or exploration `new` where they named `old`."""
+    copies = []
+    for stage in map(deepcopy, stages):
+        for holder, (*_, key) in _texts(stage, *_ITEMS):
             if holder[key] == old:
                 holder[key] = new
+        copies.append(declaration.with_name(stage, old, new) if (declaration := _declaration(stage)) else stage)
     return copies
 
 
@@ -61,14 +68,18 @@ def conditions(stage: Draft) -> dict[str, Condition]:
     return found
 
 
+def _declaration(stage: object) -> type[Stage] | None:
+    return STAGES.get(stage["type"]) if isinstance(stage, dict) and isinstance(stage.get("type"), str) else None
+
+
 @cache
 def _json_schema(name: str) -> dict[str, Any]:
     return STAGES[name].model_json_schema()
 
 
-def _texts(stage: object, *widgets: str) -> Iterator[tuple[Any, tuple[Step, ...]]]:
+def _texts(stage: Draft, *widgets: str) -> Iterator[tuple[Any, tuple[Step, ...]]]:
     """Each text in a stage that one of these widgets edits: the list or object that holds it, and its path."""
-    if not isinstance(stage, dict) or not isinstance(stage.get("type"), str) or stage["type"] not in STAGES:
+    if not _declaration(stage):
         return
     root = _json_schema(stage["type"])
 

@@ -1,31 +1,27 @@
-"""The stage that adds a reference's fields to each event."""
+"""The stage that adds the fields of a reference's rows, or of another stream's latest event."""
 
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from osa.engine import schema
-from osa.engine.declarations import Declaration, Name, widget
-from osa.engine.formulas.compiler import TYPE_WORDS, common_type
-from osa.engine.plan import nodes
-from osa.engine.problems import Problem, located
-from osa.engine.schema import Schema
-from osa.engine.stages.base import Context, Entries, FieldName, Stage, listed, stage
-
-
-class Match(Declaration):
-    left: FieldName = Field(title="Event's field")
-    right: Annotated[FieldName, widget("reference_field")] = Field(title="Reference's field")
+from osa.engine.declarations import Name, widget
+from osa.engine.formulas.syntax import quoted
+from osa.engine.plan import keyed, nodes
+from osa.engine.problems import located
+from osa.engine.schema import EVENT_TIME
+from osa.engine.stages.base import Context, Entries, Stage, about, listed, stage
+from osa.engine.stages.combining import Match, Pairing
+from osa.engine.stages.steps import Steps, ref
 
 
 @stage
 class Lookup(Stage):
-    """Add details from a reference table, as VLOOKUP does."""
+    """Add details from a reference table, as VLOOKUP does, or from the latest matching event of another stream."""
 
-    model_config = ConfigDict(title="Look up")
+    model_config = about("Look up", "Basics", "What else do I know about each event?")
 
     type: Literal["lookup"] = "lookup"
-    reference: Annotated[Name, widget("reference")] = Field(title="Reference")
+    reference: Annotated[Name, widget("source")] = Field(title="Look in")
     on: Entries[Match] = Field(title="Match")
     keep: Annotated[
         Literal["all", "matched"], widget("select", labels={"all": "All events", "matched": "Only events with a match"})
@@ -33,37 +29,23 @@ class Lookup(Stage):
 
     def lower(self, context: Context) -> list[nodes.Node]:
         with located("reference"):
-            table = context.references(self.reference)
-        keys, right = [], []
-        for index, match in enumerate(self.on):
-            with located("on", index):
-                keys.append(self._key(match, context.schema, table))
-            right.append(table[match.right].name)
-        others = [field for field in table if field.name not in right]
-        taken = Schema([*context.schema, *others])
-        added = {}
-        for field in others:
-            name = taken.unused(field.name, f"{self.reference}_") if field.name in context.schema else field.name
-            added[field.name] = schema.Field(name, field.type)
-            taken = Schema([*taken, added[field.name]]) if name != field.name else taken
-        names = tuple((source, field.name) for source, field in added.items())
-        result = Schema.of_events([*context.schema, *added.values()])
-        return [nodes.Lookup(result, self.reference, tuple(keys), tuple(right), names, self.keep == "all")]
+            stream = context.streams(self.reference)
+            other = stream or context.references(self.reference)
+        pairing = Pairing.of(context.schema, self.reference, other, self.on)
+        if stream:
+            return self._latest(context, pairing)
+        added = tuple((source, name) for name, source in pairing.added.items())
+        return [nodes.Lookup(pairing.result, self.reference, pairing.keys, pairing.right, added, self.keep == "all")]
 
-    def _key(self, match: Match, events: Schema, table: Schema) -> schema.Field:
-        with located("left"):
-            left = events[match.left]
-        with located("right", prefix=f"In {self.reference}: "):
-            right = table[match.right]
-        if not left.type.goes_with(right.type):
-            raise Problem(
-                f"“{left.name}” is {TYPE_WORDS[left.type]}, but “{right.name}” in {self.reference} is "
-                f"{TYPE_WORDS[right.type]}, so they never match. Give them the same type in their shapes, "
-                "or first calculate a field with to_text or to_number.",
-                code="type",
-                path=("right",),
-            )
-        return schema.Field(left.name, common_type([left.type, right.type]) or left.type)
+    def _latest(self, context: Context, pairing: Pairing) -> list[nodes.Node]:
+        steps = Steps(context)
+        keys = pairing.merge(steps, own_last=True)
+        usable = " and ".join([f"{quoted(nodes.INPUT)} = 1", *(f"{quoted(key)} is not null" for key in keys.names)])
+        recalled = {name: nodes.side_name(1, source) for name, source in pairing.added.items()}
+        recalled[nodes.hidden("found")] = EVENT_TIME
+        steps.add(keyed.Recall(steps.with_copies(recalled), keys, None, recalled, steps.condition(usable)))
+        steps.filter(f"{quoted(nodes.INPUT)} = 0" + f" and {ref('found')} is not null" * (self.keep == "matched"))
+        return steps.finish({name: name for name in pairing.added})
 
     def sentence(self) -> str:
         only = ", keeping only matches" if self.keep == "matched" else ""

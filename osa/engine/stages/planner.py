@@ -44,7 +44,17 @@ class Outline:
     stages: list[StageOutline]
 
 
-def outline(stages: Sequence[Draft], source: Schema, *, time_zone: str, references: Callable[[str], Schema]) -> Outline:
+References = Callable[[str], Schema]
+Streams = Callable[[str], Schema | None]
+
+
+def _no_streams(name: str) -> None:
+    return None
+
+
+def outline(
+    stages: Sequence[Draft], source: Schema, *, time_zone: str, references: References, streams: Streams = _no_streams
+) -> Outline:
     """Plans as much of a draft as is valid. It raises nothing: each problem is put on its stage."""
     plan, outlines = Plan(source), []
     for index, draft in enumerate(stages):
@@ -56,7 +66,7 @@ def outline(stages: Sequence[Draft], source: Schema, *, time_zone: str, referenc
                 raise Problem(f"An exploration has at most {MAX_STAGES} stages.", code="limit")
             stage = declared("stage", STAGES, draft)
             if reached and not switched_off:
-                plan = plan.then(stage.lower(Context(before, time_zone, references)))
+                plan = plan.then(stage.lower(Context(before, time_zone, references, streams)))
         except Problem as found:
             problem = None if switched_off else found
         if reached and switched_off:
@@ -65,9 +75,11 @@ def outline(stages: Sequence[Draft], source: Schema, *, time_zone: str, referenc
     return Outline(plan, outlines)
 
 
-def build_plan(stages: Sequence[Draft], source: Schema, *, time_zone: str, references: Callable[[str], Schema]) -> Plan:
+def build_plan(
+    stages: Sequence[Draft], source: Schema, *, time_zone: str, references: References, streams: Streams = _no_streams
+) -> Plan:
     """Plans all of the stages, or raises the first one's problem."""
-    planned = outline(stages, source, time_zone=time_zone, references=references)
+    planned = outline(stages, source, time_zone=time_zone, references=references, streams=streams)
     for index, each in enumerate(planned.stages):
         if each.problem:
             place = f", at {each.problem.location}" if each.problem.location else ""

@@ -8,7 +8,7 @@ from osa.engine.declarations import Declaration
 from osa.engine.formulas import Scope
 from osa.engine.plan import nodes
 from osa.engine.problems import located
-from osa.engine.stages.base import ConditionText, Context, Entries, Stage, in_words, listed, stage
+from osa.engine.stages.base import ConditionText, Context, Entries, Stage, about, in_words, listed, stage
 from osa.engine.stages.calculate import Calculation, assign
 
 
@@ -21,6 +21,8 @@ class Rule(Declaration):
 @stage
 class Rules(Stage):
     """Label or change the events that meet conditions. Every rule that holds applies, in order."""
+
+    model_config = about("Rules", "Basics", "Which label does each event deserve?")
 
     type: Literal["rules"] = "rules"
     rules: Entries[Rule] = Field(title="Rules")

@@ -2,19 +2,19 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from osa.engine import schema
 from osa.engine.declarations import Declaration, widget
 from osa.engine.plan import nodes
 from osa.engine.problems import Problem, located
 from osa.engine.schema import EVENT_TIME, Schema
-from osa.engine.stages.base import Context, Entries, FieldName, NewField, Stage, listed, stage
+from osa.engine.stages.base import BLANK_IS_NONE, Context, Entries, FieldName, NewField, Stage, about, listed, stage
 
 
 class Choice(Declaration):
     field: FieldName = Field(title="Field")
-    new_name: Annotated[NewField | None, BeforeValidator(lambda name: name or None), widget("new_field")] = Field(
+    new_name: Annotated[NewField | None, BLANK_IS_NONE, widget("new_field")] = Field(
         None, alias="as", title="Rename to"
     )
 
@@ -22,6 +22,8 @@ class Choice(Declaration):
 @stage
 class Select(Stage):
     """Choose which fields to keep, in which order and under which names."""
+
+    model_config = about("Select", "Basics", "Which fields do I need?")
 
     type: Literal["select"] = "select"
     fields: Entries[Choice] = Field(title="Fields to keep")
@@ -36,7 +38,7 @@ class Select(Stage):
             if name.casefold() in fields:
                 raise Problem(f"Two fields are named “{name}”. Rename one.", path=("fields", index, "as"))
             if name != EVENT_TIME:
-                fields[name.casefold()] = schema.Field(name, source.type)
+                fields[name.casefold()] = source.named(name)
                 sources.append(source.name)
         return [nodes.Select(Schema.of_events(fields.values()), (*sources, EVENT_TIME))]
 

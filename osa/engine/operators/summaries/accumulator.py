@@ -21,6 +21,10 @@ class Accumulator(ABC):
     def size(self) -> int:
         """About how many bytes it holds."""
 
+    def read(self, events: pl.DataFrame) -> list[pl.Series]:
+        """What `add` is to be given of these events."""
+        return [argument.evaluate(events) for argument in self.tally.arguments]
+
     @abstractmethod
     def add(self, slots: np.ndarray, cells: np.ndarray, arguments: list[pl.Series]) -> None:
         """Takes the values of events that were just placed in these cells."""

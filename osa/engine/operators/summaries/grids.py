@@ -15,8 +15,6 @@ _FIRST_MONDAY = 4  # days after 1970-01-01
 
 
 class Grid(ABC):
-    """Times and windows are given in order."""
-
     @abstractmethod
     def starts(self, window: np.ndarray) -> np.ndarray: ...
 
@@ -103,14 +101,19 @@ class _Calendar(Grid):
 
     def _cover_times(self, times: np.ndarray) -> None:
         if len(times):
-            units = times[[0, -1]].astype("datetime64[us]").astype(f"datetime64[{self._unit}]").astype(np.int64)
+            units = (
+                np.array([times.min(), times.max()])
+                .astype("datetime64[us]")
+                .astype(f"datetime64[{self._unit}]")
+                .astype(np.int64)
+            )
             self._cover((units - self._origin) // self._step + [-self._overlap - 3, 3])
 
     def _cover(self, window: np.ndarray) -> None:
-        if not len(window) or (self._base <= window[0] and window[-1] < self._base + len(self._starts)):
+        if not len(window) or (self._base <= window.min() and window.max() < self._base + len(self._starts)):
             return
-        self._base = int(window[0])
-        units = np.arange(self._base, window[-1] + 16) * self._step + self._origin
+        self._base = int(window.min())
+        units = np.arange(self._base, window.max() + 16) * self._step + self._origin
         midnight = pl.lit(pl.Series(units.astype(f"datetime64[{self._unit}]").astype("datetime64[us]")))
         bounds = pl.select(
             start=from_local(midnight, self._zone),

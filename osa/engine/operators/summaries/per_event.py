@@ -17,17 +17,26 @@ class PerEventSummary(CellOperator):
         super().__init__(node)
         self._used = node.summarized | {EVENT_TIME}
 
-    def push(self, events: pl.DataFrame) -> pl.DataFrame:
-        slots = self.slots(events)
+    def push(self, events: pl.DataFrame) -> pl.DataFrame | None:
+        slots = self.slots.of(events)
+        if self.node.only:
+            counted = self.node.only.holds(events)
+            events, slots = events.filter(pl.Series(counted)), slots[counted]
+            if events.is_empty():
+                return None
         order = _by_slot(slots)
         grouped = pl.DataFrame([events.get_column(name) for name in self._used])[order]
         slots = slots[order]
         cells = self.gather(grouped, slots, times_of(grouped))
-        tallies = pl.DataFrame(self.tallies(Runs(slots, self._firsts(slots, cells), cells)))
+        runs = Runs(slots, self._firsts(slots, cells), cells)
+        if self.node.earlier:
+            some = runs.firsts != cells
+            runs, order = Runs(slots[some], runs.firsts[some], self.chains.before[cells[some]]), order[some]
+        rows = np.full(len(events), len(order))
+        rows[order] = np.arange(len(order))
+        results = events.hstack(self.padded(self.tallies(runs), rows))
         self.tidy()
-        places = np.empty_like(order)
-        places[order] = np.arange(len(order))
-        return events.hstack(tallies[places]) if tallies.width else events
+        return results
 
     def advance(self, clock: int) -> None:
         self.clock = max(self.clock, clock)
@@ -38,6 +47,7 @@ class PerEventSummary(CellOperator):
             cells = np.flatnonzero(chains.since[: chains.count] > self.clock - window.size.micros)
         else:
             cells = np.flatnonzero(np.arange(chains.count) >= chains.cursor[chains.slot_of[: chains.count]])
+        cells = cells[~self.slots.forgotten(chains.slot_of[cells], self.clock)]
         return cells[_by_slot(chains.slot_of[cells])]
 
     def snapshot(self) -> State:
@@ -45,8 +55,9 @@ class PerEventSummary(CellOperator):
             return super().snapshot()
         chains = self.chains  # nothing ever leaves, so each key's cells can become one
         heads = chains.heads()
+        heads = heads[~self.slots.forgotten(chains.slot_of[heads], self.clock)]
         slots = chains.slot_of[heads]
-        run_of_slot = np.empty(len(chains.head), np.int64)
+        run_of_slot = np.full(len(chains.head), -1)
         run_of_slot[slots] = np.arange(len(slots))
         return self.saved(Runs(slots, heads, chains.tail[slots]), run_of_slot[chains.slot_of[: chains.count]])
 
@@ -55,7 +66,7 @@ class PerEventSummary(CellOperator):
         if isinstance(window, windows.Sliding):
             return chains.seek(slots, chains.since, chains.since[cells] - window.size.micros + 1)
         if isinstance(window, windows.Rows):
-            return chains.seek(slots, chains.rank, chains.rank[cells] - window.size + 1)
+            return chains.seek(slots, chains.rank, chains.rank[cells] - window.size + (not self.node.earlier))
         return chains.head[slots]
 
 

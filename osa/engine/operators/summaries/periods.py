@@ -3,13 +3,14 @@
 import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import State, runs, times_of
-from osa.engine.operators.summaries.cells import NEVER, CellOperator
+from osa.engine.operators.base import NEVER, State, runs, times_of
+from osa.engine.operators.kernels.keyed import FOR_EVER
+from osa.engine.operators.summaries.cells import CellOperator
 from osa.engine.operators.summaries.chains import Runs
 from osa.engine.operators.summaries.grids import grid_of
 from osa.engine.plan import nodes, windows
 
-_ADVICE = "Give results less often, or for fewer groups."
+ADVICE = "Give results less often, or for fewer groups."
 
 
 class PeriodSummary(CellOperator):
@@ -22,8 +23,13 @@ class PeriodSummary(CellOperator):
         self._front = 0  # the first cell that lies in it or after it
         self._deadline: int | None = None
 
+    @property
+    def forget_after(self) -> int | None:
+        """A key is remembered at least for as long as a window holds its events."""
+        return self.node.forget_after and max(self.node.forget_after, windows.reach(self.node.window) or 0)
+
     def push(self, events: pl.DataFrame) -> None:
-        self.gather(events, self.slots(events), self._grid.next_bounds(times_of(events)))
+        self.gather(events, self.slots.of(events), self._grid.next_bounds(times_of(events)))
         if self._deadline is None:
             self._plan_ahead()
 
@@ -42,7 +48,10 @@ class PeriodSummary(CellOperator):
 
     def needed(self) -> np.ndarray:
         cells = np.arange(self._front, self.chains.count)
-        return np.union1d(self.chains.heads(), cells) if self.node.keep_empty else cells  # a key's first marks it
+        if not self.node.keep_empty:
+            return cells
+        heads = self.chains.heads()  # a key's first cell says since when it is known
+        return np.union1d(heads[self._stops(heads, FOR_EVER) > self._open], cells)
 
     def snapshot(self) -> State:
         return super().snapshot() | {"open": pl.DataFrame({"open": [self._open]})}
@@ -84,7 +93,7 @@ class PeriodSummary(CellOperator):
         lasts = self._grid.lasts(since)
         after_previous = np.where(before >= 0, lasts[np.maximum(before, 0)] + 1, self._open)
         starts = np.maximum(np.maximum(self._grid.firsts(since), after_previous), self._open)
-        cells, window = runs(starts, np.maximum(np.minimum(lasts + 1, stop) - starts, 0), _ADVICE)
+        cells, window = runs(starts, np.maximum(np.minimum(lasts + 1, stop) - starts, 0), ADVICE)
         order = np.argsort(window, kind="stable")
         return window[order], cells[order] + front
 
@@ -94,16 +103,18 @@ class PeriodSummary(CellOperator):
         """Adds the windows in which a known key has no events. They rank by the key's very first event."""
         chains, heads = self.chains, self.chains.heads()
         starts = np.maximum(self._grid.firsts(chains.since[heads]), self._open)
-        counts = np.maximum(stop - starts, 0)
-        owners, every_window = runs(starts, counts, f"{_ADVICE} Or leave out the periods with no events.")
+        counts = np.maximum(self._stops(heads, stop) - starts, 0)
+        owners, every_window = runs(starts, counts, f"{ADVICE} Or leave out the periods with no events.")
         shift = np.empty(len(chains.head), np.int64)
         shift[chains.slot_of[heads]] = np.cumsum(counts) - counts - starts
         filled = shift[chains.slot_of[firsts]] + window
         cells, rows = heads[owners], np.full(len(owners), len(firsts))
         cells[filled], rows[filled] = firsts, np.arange(len(firsts))
         order = np.lexsort((cells, every_window))
-        blanks = [0 if tally.kind in ("count", "distinct") else None for tally in self.node.tallies]
-        padded = [
-            each.extend_constant(blank, 1).gather(rows[order]) for each, blank in zip(tallies, blanks, strict=True)
-        ]
-        return every_window[order], chains.slot_of[cells[order]], padded
+        return every_window[order], chains.slot_of[cells[order]], self.padded(tallies, rows[order])
+
+    def _stops(self, heads: np.ndarray, stop: int) -> np.ndarray:
+        """For each key, `stop` or the first window that ends after it is forgotten, whichever comes first."""
+        if self.forget_after is None:
+            return np.full(len(heads), stop)
+        return np.minimum(self._grid.firsts(self.slots.forgotten_at(self.chains.slot_of[heads])), stop)

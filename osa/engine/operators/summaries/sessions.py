@@ -22,7 +22,7 @@ class SessionSummary(CellOperator):
 
     def push(self, events: pl.DataFrame) -> None:
         ends = times_of(events) + self._gap
-        cells = self.gather(events, self.slots(events), ends)
+        cells = self.gather(events, self.slots.of(events), ends)
         current = self.chains.until[cells] == ends
         self._endings.append((ends[current], cells[current]))
 

@@ -1,0 +1,62 @@
+"""Brings other streams in beside a stage's own input, all in time order."""
+
+import polars as pl
+
+from osa.engine.operators.base import Operator, State, columns_of
+from osa.engine.operators.order import Order, in_time_order
+from osa.engine.plan import nodes
+from osa.engine.schema import EVENT_TIME
+
+
+class Merge(Operator):
+    """Its clock is the lowest of its inputs'. Events at that very time wait, since another input may still have some."""
+
+    def __init__(self, node: nodes.Merge) -> None:
+        self._node = node
+        self._orders = [Order() for _ in range(len(node.others) + 1)]
+        self._dtypes = {field.name: field.type.dtype for field in node.schema}
+
+    def keep_only(self, wanted: set[str]) -> None:
+        """Which columns it gives must not depend on which inputs a batch happens to come from, so it is told."""
+        self._dtypes = {name: dtype for name, dtype in self._dtypes.items() if name in wanted}
+
+    def push(self, events: pl.DataFrame) -> None:
+        self._orders[0].push(events)
+
+    def push_other(self, stream: str, events: pl.DataFrame) -> None:
+        if stream in self._node.others:
+            self._orders[list(self._node.others).index(stream) + 1].push(events)
+
+    def advance(self, clock: int) -> pl.DataFrame | None:
+        return self._merged([order.advance(clock - 1) for order in self._orders])
+
+    def finish(self) -> pl.DataFrame | None:
+        return self._merged([order.finish() for order in self._orders])
+
+    def next_deadline(self) -> int | None:
+        deadlines = (order.next_deadline() for order in self._orders)
+        return min((deadline + 1 for deadline in deadlines if deadline is not None), default=None)
+
+    def snapshot(self) -> State:
+        return {str(index): held for index, order in enumerate(self._orders) for held in order.snapshot().values()}
+
+    def restore(self, state: State) -> None:
+        for index, order in enumerate(self._orders):
+            order.restore({"held": state[str(index)]} if str(index) in state else {})
+
+    def _merged(self, due: list[pl.DataFrame | None]) -> pl.DataFrame | None:
+        parts = [self._widened(index, events) for index, events in enumerate(due) if events is not None]
+        if not parts:
+            return None
+        return in_time_order(pl.concat(parts[::-1] if self._node.own_last else parts, rechunk=True))
+
+    def _widened(self, index: int, events: pl.DataFrame) -> pl.DataFrame:
+        own = columns_of(events)
+        columns = {nodes.side_name(index, name): column for name, column in own.items()} if index else own
+        columns |= {EVENT_TIME: own[EVENT_TIME], nodes.INPUT: pl.Series([index]).new_from_index(0, len(events))}
+        return pl.DataFrame(
+            {
+                name: columns[name] if name in columns else pl.Series(dtype=dtype).clear(len(events))
+                for name, dtype in self._dtypes.items()
+            }
+        )
