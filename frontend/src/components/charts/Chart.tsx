@@ -1,37 +1,32 @@
-/** Rows as a chart. This module brings in ECharts, so load it lazily. */
+/** A drawing as a chart. This module brings in ECharts, so load it lazily. */
 import { Box, Stack, Text, useComputedColorScheme } from "@mantine/core";
-import { IconChartLine } from "@tabler/icons-react";
+
 import { BarChart, LineChart, PieChart, ScatterChart } from "echarts/charts";
 import { GridComponent, LegendScrollComponent, TooltipComponent } from "echarts/components";
 import * as echarts from "echarts/core";
 import { CanvasRenderer } from "echarts/renderers";
-import { useEffect, useMemo, useRef } from "react";
+import { useEffect, useRef } from "react";
 
-import { formatCount } from "../results/format";
-import { Notice } from "../results/Notice";
-import { type Field, findField, type Row } from "../results/types";
+import type { Field } from "../results/types";
 import { chartOption, describeChart } from "./option";
-import { draw } from "./series";
-import { type ChartSettings, groups } from "./settings";
+import type { ChartSettings, Drawing } from "./settings";
 
 echarts.use([BarChart, LineChart, PieChart, ScatterChart]);
 echarts.use([GridComponent, LegendScrollComponent, TooltipComponent, CanvasRenderer]);
 
 interface Props {
+  drawing: Drawing;
   fields: Field[];
-  rows: Row[];
-  soFar?: Row[];
-  /** The count of all the results, of which `rows` are the latest. */
-  total: number;
   settings: ChartSettings;
   timeZone: string;
+  /** What the caller has to say of the rows behind it. */
+  notes: string[];
 }
 
-function Canvas({ fields, rows, soFar, total, settings, timeZone, xField }: Props & { xField: Field }) {
+export default function Chart({ drawing, fields, settings, timeZone, notes: ownNotes }: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const chart = useRef<echarts.ECharts>(null);
   const scheme = useComputedColorScheme();
-  const drawing = useMemo(() => draw(rows.concat(soFar ?? []), xField, settings), [rows, soFar, xField, settings]);
   const title = describeChart(settings);
 
   // A new kind of chart starts afresh. New rows only replace the series, which keeps the legend's choices.
@@ -60,11 +55,7 @@ function Canvas({ fields, rows, soFar, total, settings, timeZone, xField }: Prop
     return () => cancelAnimationFrame(frame);
   }, [drawing, fields, settings, timeZone, scheme]);
 
-  const notes = [
-    ...(total > rows.length ? [`the latest ${formatCount(rows.length)} of ${formatCount(total)} results`] : []),
-    ...(soFar?.length ? ["open windows as they are so far"] : []),
-    ...drawing.notes,
-  ];
+  const notes = [...ownNotes, ...drawing.notes];
   return (
     <Stack h="100%" gap={0} p="md" pb="xs">
       <Text fw={600} size="sm" truncate>
@@ -76,14 +67,4 @@ function Canvas({ fields, rows, soFar, total, settings, timeZone, xField }: Prop
       <Box ref={holder} flex={1} mih={0} role="img" aria-label={`${settings.type} chart: ${title}`} />
     </Stack>
   );
-}
-
-export default function Chart(props: Props) {
-  const { fields, settings } = props;
-  const xField = findField(fields, settings.x);
-  if (!xField || (!groups(settings.type) && settings.y.length === 0)) {
-    const detail = "This chart needs a number. Pick one above, or count the results in a bar chart.";
-    return <Notice icon={IconChartLine} title="Nothing to draw yet" detail={detail} />;
-  }
-  return <Canvas {...props} xField={xField} />;
 }

@@ -69,6 +69,7 @@ export function ChartControls({ fields, settings, onChange }: Props) {
         size="xs"
         label="Show"
         miw={170}
+        maxValues={10}
         placeholder={y.length ? undefined : groups(type) ? "Number of results" : "Pick a number"}
         data={names(yChoices(fields))}
         value={y}

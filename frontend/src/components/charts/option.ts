@@ -4,11 +4,18 @@ import type { EChartsOption, SeriesOption } from "echarts";
 import { formatCount, formatNumber, formatValue, wallTime, zoneOffset } from "../results/format";
 import { isCoordinate } from "../results/roles";
 import { type Field, findField } from "../results/types";
-import type { Drawing } from "./series";
-import { type ChartSettings, groups } from "./settings";
+import { type ChartSettings, type Drawing, groups } from "./settings";
 
 const COLOURS = ["orange-6", "teal-6", "pink-5", "cyan-4", "yellow-5", "grape-7", "lime-6", "red-9", "gray-5"];
 const FEW_POINTS = 60;
+
+const days = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
+
+/** `8 Mar`, or the year on its first day. */
+function dayLabel(midnight: number): string {
+  const label = days.format(midnight);
+  return label === "1 Jan" ? String(new Date(midnight).getUTCFullYear()) : label;
+}
 
 export interface Look {
   timeZone: string;
@@ -27,7 +34,7 @@ interface Hovered {
 export function describeChart({ type, x, y, split, combine }: ChartSettings): string {
   const names = y.join(", ");
   const how = combine.charAt(0).toUpperCase() + combine.slice(1);
-  const what = groups(type) ? (y.length ? `${how} ${names}` : "Number of results") : names;
+  const what = groups(type) ? (y.length ? `${how} of ${names}` : "Number of results") : names;
   return `${what} by ${x}${split !== null && type !== "pie" ? `, for each ${split}` : ""}`;
 }
 
@@ -70,9 +77,9 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
     const lines = all.map(({ color, seriesName, percent }, index) => ({
       color,
       name: seriesName,
-      value: yText(points[index]?.y) + (percent === undefined ? "" : ` (${percent.toFixed(1)}%)`),
+      value: yText(points[index]?.[1]) + (percent === undefined ? "" : ` (${percent.toFixed(1)}%)`),
     }));
-    return tooltipNode(xText(points[0]?.x), lines);
+    return tooltipNode(xText(points[0]?.[0]), lines);
   };
 
   const legend = type === "pie" || drawing.series.length > 1 || settings.split !== null;
@@ -95,13 +102,14 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
       trigger: type === "pie" || type === "scatter" ? "item" : "axis",
       formatter,
       confine: true,
+      axisPointer: type === "bar" ? { type: "shadow" } : { type: "line" },
       backgroundColor: body,
       borderColor: border,
       textStyle: { color: text, fontSize: 13 },
     },
   };
   if (type === "pie") {
-    const data = drawing.series[0]?.points.map(({ x, y }) => ({ name: xText(x), value: y ?? 0 }));
+    const data = drawing.series[0]?.points.map(([x, y]) => ({ name: xText(x), value: y ?? 0 }));
     const label = {
       color: text,
       formatter: ({ name, percent }: { name: string; percent?: number }) => `${name}  ${percent?.toFixed(1)}%`,
@@ -115,10 +123,10 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
   }
 
   // ECharts places ticks in UTC alone. Shifted by the zone's offset, they fall on its round hours and midnights.
-  const shift = timed ? zoneOffset(Number(drawing.series[0]?.points.at(-1)?.x ?? 0), timeZone) : 0;
+  const shift = timed ? zoneOffset(Number(drawing.series[0]?.points.at(-1)?.[0] ?? 0), timeZone) : 0;
   const tick = (shifted: number) => {
     const time = wallTime(shifted - shift, timeZone).slice(11);
-    if (shifted % 86_400_000 === 0 && /^(23|00|01):/.test(time)) return new Date(shifted).toISOString().slice(0, 10);
+    if (shifted % 86_400_000 === 0 && /^(23|00|01):/.test(time)) return dayLabel(shifted);
     const fraction = shifted % 1000 ? String((shifted % 1000) / 1000).slice(1) : "";
     return time.endsWith(":00") && !fraction ? time.slice(0, 5) : time + fraction;
   };
@@ -129,7 +137,7 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
     splitLine: { lineStyle: { color: border, opacity: 0.5 } },
   };
   const series = drawing.series.map(({ name, points }): SeriesOption => {
-    const data = points.map(({ x, y }) => [typeof x === "number" ? x + shift : x, y]);
+    const data = points.map(([x, y]) => [typeof x === "number" ? x + shift : x, y]);
     const few = points.length <= FEW_POINTS;
     if (type === "bar") return { type, name, data, barMaxWidth: 48, itemStyle: { borderRadius: [3, 3, 0, 0] } };
     if (type === "scatter")

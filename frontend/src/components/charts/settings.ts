@@ -1,6 +1,6 @@
 /** What a chart draws, and the chart that suits a set of fields. */
 import { isAdditive, isCategory, isLatitude, isLongitude, isMeasure } from "../results/roles";
-import { EVENT_TIME, type Field, findField, isNumeric } from "../results/types";
+import { EVENT_TIME, type Field, findField, isNumeric, type Row } from "../results/types";
 
 export type ChartType = "line" | "area" | "bar" | "scatter" | "pie";
 export type Combine = "average" | "total" | "latest" | "highest" | "lowest";
@@ -14,6 +14,27 @@ export interface ChartSettings {
   split: string | null;
   /** How a bar or a slice is made of the results that share it. */
   combine: Combine;
+}
+
+/** What the server gives for a chart. An x is a label, a quantity or a time in milliseconds. */
+export interface Drawing {
+  series: { name: string; points: [x: number | string, y: number | null][] }[];
+  /** Where x is a label: the labels in order. */
+  categories: string[] | null;
+  /** What was left out to keep it readable. */
+  notes: string[];
+  /** How many results it stands for. */
+  rows: number;
+}
+
+/** A field that has only a few values is `few`: each can have a colour. */
+export type ChartField = Field & { few?: boolean };
+
+export function withFewMarked(fields: Field[], sample: Row[]): ChartField[] {
+  return fields.map((field) => {
+    const count = field.type === "text" ? new Set(sample.map((row) => row[field.name])).size : 0;
+    return { ...field, few: count > 1 && count <= Math.min(10, sample.length / 2) };
+  });
 }
 
 /** Bars and slices stand for groups of results; the other charts draw each result. */
@@ -31,16 +52,17 @@ export const yChoices = (fields: Field[]): Field[] =>
 export const splitChoices = (fields: Field[]): Field[] =>
   fields.filter((field) => isCategory(field) || field.type === "integer");
 
-function traitsOf(fields: Field[]) {
+function traitsOf(fields: ChartField[]) {
   const start = findField(fields, "window_start");
   // A summary's rows begin with its keys.
   const keys = start ? fields.slice(0, fields.indexOf(start)) : [];
   const measures = fields.filter((field) => isMeasure(field) && !keys.includes(field));
+  const few = fields.find((field) => field.few);
   const rank = (field: Field) => Number(field.new ?? false) * 2 + Number(field.type === "number");
   return {
     time: start ?? findField(fields, EVENT_TIME),
-    key: splitChoices(keys)[0],
-    category: keys[0] ?? fields.find((field) => field.type === "text") ?? fields.find(isCategory),
+    key: splitChoices(keys)[0] ?? few,
+    category: keys[0] ?? few ?? fields.find((field) => field.type === "text") ?? fields.find(isCategory),
     measures: measures.sort((one, other) => rank(other) - rank(one)),
     longitude: fields.find(isLongitude),
     latitude: fields.find(isLatitude),

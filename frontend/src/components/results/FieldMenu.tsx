@@ -16,11 +16,22 @@ export interface OpenMenu {
   sections: Action[][];
 }
 
+// Not keydown, or the Enter that opens it would close it.
+const OUTSIDE = ["mousedown", "touchstart"];
+
 export function FieldMenu({ menu, onClose }: { menu: OpenMenu; onClose: () => void }) {
   const { left, top, width, height } = menu.box;
   return (
     <Portal>
-      <Menu opened onClose={onClose} position="bottom-start" offset={2} shadow="md" returnFocus={false}>
+      <Menu
+        opened
+        onClose={onClose}
+        position="bottom-start"
+        offset={2}
+        shadow="md"
+        returnFocus={false}
+        clickOutsideEvents={OUTSIDE}
+      >
         <Menu.Target>
           <div style={{ position: "fixed", left, top, width, height, pointerEvents: "none" }} />
         </Menu.Target>

@@ -1,18 +1,18 @@
 /** The connection behind a preview. It asks again after a break, and drops the answers to outdated questions. */
 import { parseJson } from "@/lib/json";
 import { type Asked, NOTHING_YET, type PreviewState, receive } from "./previewState";
-import type { PreviewAnswer, SeenValue } from "./types";
+import type { PreviewAnswer } from "./types";
 
 const QUIET_MS = 120;
 const LONGEST_RETRY_MS = 5000;
 
-type Message = (PreviewAnswer | { type: "values"; results: SeenValue[] }) & { request: number };
+type Message = PreviewAnswer & { request: number };
 
 export class PreviewSocket {
   state: PreviewState & { offline: boolean } = { ...NOTHING_YET, offline: false };
   private socket: WebSocket | null = null;
   private readonly listeners = new Set<() => void>();
-  private readonly awaitedValues = new Map<number, (values: SeenValue[]) => void>();
+  private readonly awaited = new Map<number, (answer: unknown) => void>();
   private wanted: Asked | null = null;
   private sent: { request: number; asked: Asked } | null = null;
   private requests = 0;
@@ -52,12 +52,12 @@ export class PreviewSocket {
     this.askTimer = window.setTimeout(() => this.sendQuery(), delay);
   }
 
-  /** The commonest values that `field` has after a stage, among those that contain `q`. */
-  values = (stage: number, field: string, q: string): Promise<SeenValue[]> =>
+  /** Asks something about the current preview. The answer is null if none can be had. */
+  inquire = <Answer>(question: { type: string } & Record<string, unknown>): Promise<Answer | null> =>
     new Promise((resolve) => {
-      const request = this.send({ type: "values", stage, field, q });
-      if (request === null) resolve([]);
-      else this.awaitedValues.set(request, resolve);
+      const request = this.send(question);
+      if (request === null) resolve(null);
+      else this.awaited.set(request, (answer) => resolve(answer as Answer | null));
     });
 
   private connect(): void {
@@ -66,8 +66,8 @@ export class PreviewSocket {
     socket.onopen = () => this.sendQuery();
     socket.onmessage = (event: MessageEvent<string>) => this.take(parseJson(event.data) as Message);
     socket.onclose = () => {
-      this.awaitedValues.forEach((resolve) => resolve([]));
-      this.awaitedValues.clear();
+      this.awaited.forEach((resolve) => resolve(null));
+      this.awaited.clear();
       this.show({ ...this.state, offline: true });
       this.open(Math.min(LONGEST_RETRY_MS, 250 * 2 ** this.failures++));
     };
@@ -87,11 +87,11 @@ export class PreviewSocket {
 
   private take(message: Message): void {
     this.failures = 0;
-    const resolve = this.awaitedValues.get(message.request);
+    const resolve = this.awaited.get(message.request);
     if (resolve) {
-      this.awaitedValues.delete(message.request);
-      resolve(message.type === "values" ? message.results : []);
-    } else if (message.type !== "values" && message.request === this.sent?.request) {
+      this.awaited.delete(message.request);
+      resolve(message.type === "error" ? null : message);
+    } else if (message.request === this.sent?.request) {
       this.show({ ...receive(this.state, message, this.sent.asked), offline: false });
     }
   }

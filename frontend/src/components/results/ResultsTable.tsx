@@ -116,7 +116,7 @@ export function ResultsTable(props: ResultsTableProps) {
     <div
       className={classes.table}
       onClick={openHeaderMenu}
-      onKeyDown={(event) => event.key === "Enter" && openHeaderMenu(event)}
+      onKeyDownCapture={(event) => event.key === "Enter" && openHeaderMenu(event)}
     >
       <AgGridReact<Line>
         ref={grid}

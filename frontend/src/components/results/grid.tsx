@@ -78,7 +78,9 @@ function widthOf(field: Field, sample: Row[], timeZone: string): number {
   return Math.round(Math.min(360, Math.max(header, longest * (field.type === "timestamp" ? 7.2 : 8.4) + 28)));
 }
 
-export const columnId = (field: Field): string => `field:${field.name}`;
+/** The grid escapes an id as it puts it in the page, so an id has only characters that need no escaping. */
+export const columnId = (field: Field): string =>
+  `field:${field.name.replace(/\W/g, (sign) => `-${sign.charCodeAt(0)}-`)}`;
 
 const byTime = (one: string | null, other: string | null): number =>
   Date.parse(one ?? "0000") - Date.parse(other ?? "0000");

@@ -12,7 +12,7 @@ export interface Preview extends Pick<PreviewState, "outline" | "latest" | "erro
   /** The newest edit has not been answered yet. */
   busy: boolean;
   offline: boolean;
-  values: PreviewSocket["values"];
+  inquire: PreviewSocket["inquire"];
 }
 
 export function usePreview(query: PreviewQuery): Preview {
@@ -33,5 +33,5 @@ export function usePreview(query: PreviewQuery): Preview {
   const { outline, latest, error, offline } = state;
   const { results, old } = resultsToShow(state);
   const busy = !error && !offline && (latest?.asked !== asked || latest.status.state === "loading");
-  return { outline, latest, error, offline, results, old: old || offline, busy, values: socket.values };
+  return { outline, latest, error, offline, results, old: old || offline, busy, inquire: socket.inquire };
 }

@@ -1,10 +1,13 @@
 /** The results as a chart. Each stage's chart is saved with the draft; a viewer's choices last for the visit. */
 import { Box, Stack } from "@mantine/core";
-import { useThrottledValue } from "@mantine/hooks";
-import { lazy, Suspense, useMemo, useState } from "react";
+import { IconChartLine } from "@tabler/icons-react";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { lazy, Suspense, useId, useState } from "react";
 
 import { ChartControls } from "@/components/charts/ChartControls";
-import { chartFor, type ChartSettings } from "@/components/charts/settings";
+import { chartFor, type ChartSettings, type Drawing, withFewMarked } from "@/components/charts/settings";
+import { formatCount } from "@/components/results/format";
+import { Notice } from "@/components/results/Notice";
 import type { Shown } from "@/components/results/previewState";
 import { Loading } from "@/components/states";
 
@@ -14,17 +17,57 @@ import { SOURCE_ID } from "../draft/definition";
 const Chart = lazy(() => import("@/components/charts/Chart"));
 const REDRAW_MS = 1000;
 
-export function ChartView({ results: newest, withSoFar }: { results: Shown; withSoFar: boolean }) {
-  const { draft, definition, readOnly, timeZone } = useEditor();
-  const [tried, setTried] = useState<Record<string, ChartSettings>>({});
-  // The answer to an edit is drawn at once, and the rows that follow once a second.
-  const slowed = useThrottledValue(newest, REDRAW_MS);
-  const results = slowed.epoch === newest.epoch ? slowed : newest;
-  const { fields, rows, total } = results;
-  const id = results.asked.query.stages[results.stage - 1]?.id ?? SOURCE_ID;
-  const saved = tried[id] ?? definition.view?.charts?.[id];
-  const settings = useMemo(() => chartFor(fields, saved), [fields, saved]);
+interface Props {
+  results: Shown;
+  withSoFar: boolean;
+}
 
+function Picture({ results, withSoFar, settings }: Props & { settings: ChartSettings }) {
+  const { preview, timeZone } = useEditor();
+  const { stage, epoch, fields, total, so_far, status } = results;
+  const { data } = useQuery({
+    queryKey: ["drawing", useId(), epoch, status.state, settings, withSoFar],
+    async queryFn() {
+      const answer = await preview.inquire<{ drawing: Drawing | null }>({
+        type: "chart",
+        stage,
+        chart: settings,
+        so_far: withSoFar,
+      });
+      const drawing = answer?.drawing;
+      if (!drawing) return null;
+      const notes = [
+        ...(drawing.rows < total ? [`the latest ${formatCount(drawing.rows)} results`] : []),
+        ...(withSoFar && so_far.length ? ["open windows as they are so far"] : []),
+      ];
+      return { drawing, fields, settings, notes };
+    },
+    enabled: !preview.busy && !preview.old,
+    refetchInterval: status.state === "live" && REDRAW_MS,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  if (data) return <Chart {...data} timeZone={timeZone} />;
+  if (data === undefined && !preview.old) return <Loading />;
+  const detail = preview.old
+    ? "It will be drawn once the results have caught up."
+    : "This chart needs a number. Pick one above, or count the results in a bar chart.";
+  return <Notice icon={IconChartLine} title="Nothing to draw yet" detail={detail} />;
+}
+
+export function ChartView({ results, withSoFar }: Props) {
+  const { draft, definition, readOnly } = useEditor();
+  const [tried, setTried] = useState<Record<string, ChartSettings>>({});
+  // The suggestion goes by the first rows, and does not change as more arrive.
+  const marked = () => ({
+    epoch: results.epoch,
+    fields: withFewMarked(results.fields, [...results.rows, ...results.so_far]),
+  });
+  const [{ epoch, fields }, setMarked] = useState(marked);
+  if (epoch !== results.epoch) setMarked(marked());
+
+  const id = results.asked.query.stages[results.stage - 1]?.id ?? SOURCE_ID;
+  const settings = chartFor(fields, tried[id] ?? definition.view?.charts?.[id]);
   function change(chart: ChartSettings) {
     if (readOnly) setTried({ ...tried, [id]: chart });
     else draft.edit((now) => ({ ...now, view: { ...now.view, charts: { ...now.view?.charts, [id]: chart } } }));
@@ -34,7 +77,7 @@ export function ChartView({ results: newest, withSoFar }: { results: Shown; with
       <ChartControls fields={fields} settings={settings} onChange={change} />
       <Box flex={1} mih={0}>
         <Suspense fallback={<Loading />}>
-          <Chart {...{ fields, rows, total, settings, timeZone }} soFar={withSoFar ? results.so_far : undefined} />
+          <Picture {...{ results, withSoFar, settings }} />
         </Suspense>
       </Box>
     </Stack>

@@ -1,8 +1,8 @@
 /** A stage's settings, drawn from its JSON Schema. */
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 
 import { SchemaForm } from "@/components/forms/SchemaForm";
-import { findField } from "@/components/results/types";
+import { findField, type SeenValue } from "@/components/results/types";
 import type { Settings } from "@/lib/api/types";
 import { resolve } from "@/lib/jsonSchema";
 import { notifyError } from "@/lib/notify";
@@ -25,17 +25,23 @@ export function StageForm({ stage, index, known }: { stage: DraftStage; index: n
   const { draft, declarations, catalog, preview, readOnly, seed } = useEditor();
   const declared = declarations.stages.find(({ type }) => type === stage.type);
   const schema = useMemo(() => declared && withListWidgets(resolve(declared.schema)), [declared]);
+  // While the stage is half edited, what it gave before is still on offer.
+  const [output, setOutput] = useState(known.outline?.fields);
+  if (known.outline?.fields && known.outline.fields !== output) setOutput(known.outline.fields);
   if (!schema) return null;
 
   const { input, outline, current } = known;
-  const output = outline?.fields;
+
   const references = catalog.filter((item) => item.kind === "reference");
   const scope: StageScope = {
     ...{ stage, input, references, readOnly },
     visible: [...input, ...(output ?? []).filter((field) => !findField(input, field.name))],
     conditions: current ? (outline?.conditions ?? {}) : null,
     firstField: seed?.id === stage.id ? seed.field : null,
-    values: (field, q) => preview.values(findField(input, field) ? index : index + 1, field, q),
+    async values(field, q) {
+      const question = { type: "values", stage: findField(input, field) ? index : index + 1, field, q };
+      return (await preview.inquire<{ results: SeenValue[] }>(question))?.results ?? [];
+    },
     functions: declarations.functions,
   };
 
