@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 import polars as pl
 
@@ -47,9 +48,55 @@ _DTYPES: dict[FieldType, pl.DataType] = {
 
 
 @dataclass(frozen=True)
+class Element:
+    """One value in each element of a list: the element itself or, in objects, what these keys lead to."""
+
+    keys: tuple[str, ...]
+    type: FieldType
+    elements: "Elements" = ()
+
+    @property
+    def name(self) -> str:
+        return ".".join(key.strip() for key in self.keys)
+
+
+Elements = tuple[Element, ...]
+
+
+def merged(*descriptions: Elements) -> Elements:
+    """Describes the elements of all these lists. Integers beside numbers are numbers; any other mix is text."""
+    found: dict[tuple[str, ...], Element] = {}
+    for element in (each for description in descriptions for each in description):
+        old = found.get(element.keys, element)
+        mixed = FieldType.NUMBER if old.type.goes_with(element.type) else FieldType.TEXT
+        type_ = element.type if element.type is old.type else mixed
+        inner = merged(old.elements, element.elements) if type_ is FieldType.LIST else ()
+        found[element.keys] = Element(element.keys, type_, inner)
+    return tuple(found.values())
+
+
+@dataclass(frozen=True)
 class Field:
     name: str
     type: FieldType
+    elements: Elements = ()  # of a list, as far as they are known
+
+    def named(self, name: str) -> "Field":
+        return replace(self, name=name)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"name": self.name, **_type_as_json(self)}
+
+
+def _type_as_json(typed: Field | Element) -> dict[str, Any]:
+    elements = [{"keys": list(each.keys), **_type_as_json(each)} for each in typed.elements]
+    return {"type": typed.type.value} | ({"elements": elements} if elements else {})
+
+
+def _type_from_json(typed: dict[str, Any]) -> tuple[FieldType, Elements]:
+    type_ = FieldType(typed["type"])
+    described = typed.get("elements", ()) if type_ is FieldType.LIST else ()
+    return type_, tuple(Element(tuple(each.get("keys", ())), *_type_from_json(each)) for each in described)
 
 
 class Schema:
@@ -88,11 +135,11 @@ class Schema:
         return cls([*others, Field(EVENT_TIME, FieldType.TIMESTAMP)])
 
     @classmethod
-    def from_json(cls, fields: Iterable[dict[str, str]]) -> "Schema":
-        return cls(Field(field["name"], FieldType(field["type"])) for field in fields)
+    def from_json(cls, fields: Iterable[dict[str, Any]]) -> "Schema":
+        return cls(Field(field["name"], *_type_from_json(field)) for field in fields)
 
-    def as_json(self) -> list[dict[str, str]]:
-        return [{"name": field.name, "type": field.type.value} for field in self]
+    def as_json(self) -> list[dict[str, Any]]:
+        return [field.as_json() for field in self]
 
     @property
     def names(self) -> list[str]:

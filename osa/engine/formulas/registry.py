@@ -8,14 +8,24 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import polars as pl
 
-from osa.engine.schema import FieldType
+from osa.engine.schema import Elements, FieldType
 
-# Beside the field types, a parameter may take:
+
+@dataclass(frozen=True)
+class Written:
+    """Text that is written out in the formula. `read` checks it while editing, and the function gets its answer."""
+
+    read: Callable[[str], object]
+
+
+# Beside the field types and written text, a parameter may take:
 #   same      any type, the same for all such parameters; a result of it has that type too
+#   compared  likewise, for a second set of parameters
 #   whole     a number, whose fraction is dropped
 #   shown     any type, turned into text
 #   constant  a number that is written out in the formula
-Kind = FieldType | Literal["same", "whole", "shown", "constant"]
+Kind = FieldType | Written | Literal["same", "compared", "whole", "shown", "constant"]
+SHARED: tuple[Kind, ...] = ("same", "compared")
 
 Text = Annotated[pl.Expr, FieldType.TEXT]
 Integer = Annotated[pl.Expr, FieldType.INTEGER]
@@ -25,21 +35,34 @@ Timestamp = Annotated[pl.Expr, FieldType.TIMESTAMP]
 Length = Annotated[pl.Expr, FieldType.DURATION]
 List = Annotated[pl.Expr, FieldType.LIST]
 Same = Annotated[pl.Expr, "same"]
+Compared = Annotated[pl.Expr, "compared"]
 Whole = Annotated[pl.Expr, "whole"]
 Shown = Annotated[pl.Expr, "shown"]
 ConstantNumber = Annotated[float, "constant"]
-Branches = Annotated[pl.Expr, FieldType.BOOLEAN, "same"]  # a condition and a value, in turn
+WrittenText = Annotated[str, Written(str)]
+# Pairs, in turn. A last value may stand by itself.
+Branches = Annotated[pl.Expr, FieldType.BOOLEAN, "same"]
+Cases = Annotated[pl.Expr, "compared", "same"]
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A value with its type: an argument as it was given, or a result whose type depends on the arguments."""
+
+    expr: pl.Expr
+    type: FieldType
+    elements: Elements = ()
 
 
 @dataclass(frozen=True)
 class Form:
-    """One way to call a function. A keyword-only `zone` or `tally` is supplied by the compiler."""
+    """One way to call a function. The compiler supplies a keyword-only `zone`, `tally` or `given` (Typed arguments)."""
 
-    build: Callable[..., pl.Expr]
+    build: Callable[..., pl.Expr | Typed]
 
     @cached_property
     def _signature(self) -> inspect.Signature:
-        return inspect.signature(self.build)
+        return inspect.signature(self.build, eval_str=True)
 
     @cached_property
     def parameters(self) -> list[inspect.Parameter]:
@@ -59,7 +82,8 @@ class Form:
         for parameter in self.parameters:
             own = get_args(parameter.annotation)[1:]
             if parameter.kind is parameter.VAR_POSITIONAL:
-                kinds += own * ((count - len(kinds)) // len(own))
+                rounds, rest = divmod(max(count - len(kinds), 0), len(own))
+                kinds += own * rounds + own[-1:] * rest
             elif len(kinds) < count or parameter.default is parameter.empty:
                 kinds += own
         return kinds if len(kinds) == count else None
@@ -74,12 +98,13 @@ class Form:
         return ", ".join(map(shown, self.parameters))
 
 
-Build = TypeVar("Build", bound=Callable[..., pl.Expr])
+Build = TypeVar("Build", bound=Callable[..., pl.Expr | Typed])
 
 
 @dataclass
 class Function:
     name: str
+    aliases: list[str]
     category: str
     help: str
     example: str
@@ -101,7 +126,7 @@ class Function:
     def as_json(self) -> dict[str, Any]:
         first = {get_args(form.parameters[0].annotation)[1] for form in self.forms if form.parameters}
         numeric = bool(first & {FieldType.NUMBER, "whole"})
-        takes = [each for each in FieldType if first & {each, "same", "shown"} or (numeric and each.is_numeric)]
+        takes = [each for each in FieldType if first & {each, *SHARED, "shown"} or (numeric and each.is_numeric)]
         return {
             "name": self.name,
             "signature": self.signature,
@@ -116,12 +141,16 @@ class Function:
 FUNCTIONS: dict[str, Function] = {}
 
 
-def function(category: str, names: str, example: str, gives: object) -> Callable[[Build], Build]:
+def function(category: str, names: str, example: str, gives: object, help: str = "") -> Callable[[Build], Build]:
     """Registers a function under `names`, its own first. The docstring is its help; a test runs the example."""
 
     def register(build: Build) -> Build:
-        entry = Function(names.split()[0], category, inspect.getdoc(build) or "", example, gives, [Form(build)])
-        FUNCTIONS.update(dict.fromkeys(names.split(), entry))
+        name, *aliases = spellings = names.casefold().split()
+        if taken := FUNCTIONS.keys() & spellings:
+            raise ValueError(f"there is already a function {min(taken)}")
+        words = " ".join((help or build.__doc__ or "").split())
+        entry = Function(name, aliases, category, words, example, gives, [Form(build)])
+        FUNCTIONS.update(dict.fromkeys(spellings, entry))
         return build
 
     return register

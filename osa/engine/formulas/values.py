@@ -35,6 +35,12 @@ def timestamp(micros: pl.Expr) -> pl.Expr:
     return pl.when(exact.is_between(*_YEARS_1_TO_9999)).then(exact).cast(FieldType.TIMESTAMP.dtype)
 
 
+def valid(value: pl.Expr, type: FieldType) -> pl.Expr:
+    """A value of any origin as this type, or null."""
+    value = value.cast(type.dtype, strict=False)
+    return finite(value) if type is FieldType.NUMBER else timestamp(value) if type is FieldType.TIMESTAMP else value
+
+
 def local(time: pl.Expr, zone: str) -> pl.Expr:
     """What the clocks of a zone show at that moment."""
     return time.dt.convert_time_zone(zone).dt.replace_time_zone(None)

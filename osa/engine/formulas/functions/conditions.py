@@ -18,6 +18,8 @@ def _if(condition: Boolean, then: Same, otherwise: Same = None) -> Same:  # type
 @entry("ifs", "ifs(7 < 5, 'low', 7 < 10, 'middle', true, 'high')", "middle")
 def _ifs(condition: Boolean, value: Same, *more: Branches) -> Same:
     """The value after the first condition that holds, or null if none does."""
+    if len(more) % 2:
+        more = (*more[:-1], pl.lit(True), more[-1])
     branches = list(zip((condition, *more[::2]), (value, *more[1::2]), strict=True))
 
     def first_holding(some: list[tuple[pl.Expr, pl.Expr]]) -> pl.Expr:  # halved, so that many branches nest little
