@@ -55,16 +55,16 @@ def _fixed(length: Duration) -> Duration:
 
 
 @cache
-def _zones() -> dict[str, str]:
+def zones() -> dict[str, str]:
     return {name.casefold(): name for name in available_timezones() - {"localtime", "Factory"}}
 
 
-def _zone(name: str) -> str:
+def zone_named(name: str) -> str:
     if name == "UTC":  # listing the zones takes a while
         return name
-    if name.casefold() not in _zones():
-        raise ValueError(f"“{name}” is not a time zone; write one like {nearest(name, _zones().values()) or 'UTC'}")
-    return _zones()[name.casefold()]
+    if name.casefold() not in zones():
+        raise ValueError(f"“{name}” is not a time zone; write one like {nearest(name, zones().values()) or 'UTC'}")
+    return zones()[name.casefold()]
 
 
 AnyLength = Annotated[
@@ -72,5 +72,5 @@ AnyLength = Annotated[
 ]
 Length = Annotated[AnyLength, AfterValidator(_positive)]
 FixedLength = Annotated[Length, AfterValidator(_fixed)]
-TimeZone = Annotated[str, AfterValidator(_zone), widget("time_zone")]
+TimeZone = Annotated[str, AfterValidator(zone_named), widget("time_zone")]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
