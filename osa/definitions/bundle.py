@@ -14,6 +14,7 @@ from osa.engine.problems import Problem, located, unknown
 
 FORMAT = 1
 MAX_ITEMS = 2000
+MAX_CHAIN = 50
 
 
 def load_bundle(text: bytes | str) -> Any:
@@ -44,10 +45,26 @@ def parse_bundle(document: object, exists: Callable[[str, str], bool] = lambda s
             _check_uses(item, {use: items[places[use]] for use in item.uses() if use in places}, places, exists)
     graph = {index: [places[use] for use in item.uses() if use in places] for index, item in enumerate(items)}
     try:
-        return [items[index] for index in TopologicalSorter(graph).static_order()]
+        order = list(TopologicalSorter(graph).static_order())
     except CycleError as error:
         circle = " → ".join(f"“{items[index].name}”" for index in error.args[1])
         raise Problem(f"An exploration cannot read its own results: {circle}.", path=("items",)) from None
+    lengths: dict[int, int] = {}
+    for index in order:
+        lengths[index] = isinstance(items[index], Exploration) + max((lengths[i] for i in graph[index]), default=0)
+        with located("items", index):
+            check_chain(items[index].name, lengths[index])
+    return [items[index] for index in order]
+
+
+def check_chain(name: str, length: int) -> None:
+    """`length` counts the explorations in the longest row of which each reads the one before."""
+    if length > MAX_CHAIN:
+        raise Problem(
+            f"“{name}” would be in a chain of more than {MAX_CHAIN} explorations that read each other. "
+            "Put the stages of several into one.",
+            code="limit",
+        )
 
 
 def parse_items(document: object) -> list[Item]:

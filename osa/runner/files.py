@@ -11,9 +11,7 @@ import polars as pl
 
 from osa.connectors.formats.writers import check_output, write_file, write_json_lines
 from osa.engine.problems import Problem
-from osa.engine.schema import EVENT_TIME
 from osa.runner.inputs import Inputs
-from osa.runner.run import Run
 
 BATCH_SIZE = 131_072
 _REASONS_SHOWN = 5
@@ -30,12 +28,11 @@ def run_bundle(
             check_output(output)
         with _progress(shown=sys.stderr.isatty() and bool(output or not sys.stdout.isatty())) as progress:
             inputs = Inputs(bundle, exploration)
-            run, late = Run(inputs.plan, inputs.references), list[pl.Series]()
-            results = _ahead(_results(run, inputs, batch_size or BATCH_SIZE, late, progress))
+            results = _ahead(_results(inputs, batch_size or BATCH_SIZE, progress))
             if output:
-                write_file(output, results, run.plan.schema)
+                write_file(output, results, inputs.schema)
             else:
-                write_json_lines(sys.stdout.buffer, results, run.plan.schema)
+                write_json_lines(sys.stdout.buffer, results, inputs.schema)
                 sys.stdout.buffer.flush()
     except Problem as problem:
         print(problem.message, file=sys.stderr)
@@ -43,21 +40,18 @@ def run_bundle(
     except BrokenPipeError:  # the reader has all that it wants, as `head` does
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    for name, decoded in inputs.read.items():
-        _report(name, decoded.set_aside, "event" if name == inputs.stream.name else "row")
-    _report_late(inputs.stream.name, run.late, late)
+    for name, table in inputs.tables.items():
+        _report(name, table.read().set_aside, "event" if name in inputs.streams else "row")
+        _report_late(name, table.late)
     return 0
 
 
-def _results(run: Run, inputs: Inputs, size: int, late: list[pl.Series], progress: Progress) -> Iterator[pl.DataFrame]:
-    """The times of the first late events are left in `late`."""
-    for batch in inputs.batches(size):
-        before = run.late
-        yield run.step(batch.events, late=batch.late, clock=batch.clock)[-1]
-        if batch.late is not None and before < min(run.late, _REASONS_SHOWN):
-            late.append(batch.events[EVENT_TIME].filter(batch.late))
-        progress(run.counts[0], inputs.events.height)
-    yield run.step(end=True)[-1]
+def _results(inputs: Inputs, size: int, progress: Progress) -> Iterator[pl.DataFrame]:
+    streams = inputs.streams.values()
+    total = sum(table.read().frame.height for table in streams)
+    for results in inputs.results(size):
+        yield results
+        progress(sum(table.played for table in streams), total)
 
 
 def _ahead(results: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
@@ -104,8 +98,8 @@ def _report(name: str, set_aside: pl.DataFrame, noun: str) -> None:
             _say(f"  and {found.height - _REASONS_SHOWN:,} more")
 
 
-def _report_late(name: str, count: int, first: list[pl.Series]) -> None:
-    if count:
-        times = pl.concat(first).head(_REASONS_SHOWN).dt.strftime("%Y-%m-%dT%H:%M:%S%.fZ")
+def _report_late(name: str, late: list[pl.Series]) -> None:
+    if count := sum(map(len, late)):
+        times = pl.concat(late).head(_REASONS_SHOWN).dt.strftime("%Y-%m-%dT%H:%M:%S%.fZ")
         _say(f"{_counted(count, 'event')} of “{name}” set aside as late, stamped {', '.join(times)}.")
         _say("  Raise the stream's “tolerance”, or take “sort”: false out of its source.")

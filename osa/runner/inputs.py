@@ -1,110 +1,105 @@
-"""Reads the files that an exploration of a bundle needs, and plans it over what they hold."""
+"""Plans an exploration of a bundle, and those that it reads, over the files that they need."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, replace
+from copy import copy
+from itertools import tee
 from pathlib import Path
 
 import polars as pl
 
-from osa.connectors.decode import contents, read_file, read_start
-from osa.connectors.file import FileSource
-from osa.connectors.reading import Decoded, Reading
+from osa.connectors.decode import contents
 from osa.definitions import SOURCE, Exploration, Item, Reference, Shape, Stream, name_space
 from osa.definitions.bundle import load_bundle, parse_bundle, parse_items
-from osa.engine.clock import StreamClock
 from osa.engine.plan import Plan
-from osa.engine.problems import Problem, located, unknown
-from osa.engine.schema import EVENT_TIME, Schema
+from osa.engine.problems import Problem, unknown
+from osa.engine.schema import Schema
 from osa.engine.stages import build_plan
-
-
-@dataclass(frozen=True)
-class Batch:
-    events: pl.DataFrame
-    late: pl.Series | None
-    clock: int | None
+from osa.runner.feeds import results_of
+from osa.runner.run import Run
+from osa.runner.tables import Table, about
 
 
 class Inputs:
-    """One exploration of a bundle, with its stream's events and its references' rows."""
+    """It plans before reading where it can, to fail early and to decode only the fields that matter."""
 
     def __init__(self, bundle: Path, name: str | None) -> None:
         document = load_bundle(contents(bundle)[:])
         self._folder = bundle.parent
         self._items = {(name_space(item.kind), item.name): item for item in parse_bundle(document)}
-        self._exploration = _chosen(parse_items(document), name)
-        stream = self._items[SOURCE, self._exploration.source]
-        if not isinstance(stream, Stream):
-            raise Problem(
-                f"“{self._exploration.name}” reads the results of the exploration “{stream.name}”, and `osa run` "
-                "starts only from a stream. Put the stages of both into one exploration."
-            )
-        self.stream = stream
-        self.read: dict[str, Decoded] = {}  # by the name of the stream or reference
-        self.plan = self._load()
+        self._name = _chosen(parse_items(document), name).name
+        self.tables: dict[str, Table] = {}
+        self._plans: dict[str, tuple[str, Plan]] = {}  # each with its source, and after those that it reads
+        needed = self._plan()
+        planned = [table.schema for table in self.tables.values()]
+        if planned != [table.read(needed.get(name)).schema for name, table in self.tables.items()]:
+            self._plan()
 
     @property
-    def events(self) -> pl.DataFrame:
-        return self.read[self.stream.name].frame
+    def schema(self) -> Schema:
+        return self._plans[self._name][1].schema
 
     @property
-    def references(self) -> dict[str, pl.DataFrame]:
-        return {name: decoded.frame for name, decoded in self.read.items() if name != self.stream.name}
+    def streams(self) -> dict[str, Table]:
+        return {name: table for name, table in self.tables.items() if isinstance(table.item, Stream)}
 
-    def batches(self, size: int) -> Iterator[Batch]:
-        """The events, with the clock that each batch leaves."""
-        in_order = isinstance(self.stream.source, FileSource) and self.stream.source.sort
-        clock = StreamClock(self.stream.tolerance_micros)
-        for events in self.events.iter_slices(size):
-            if in_order:
-                yield Batch(events, None, events[EVENT_TIME].to_physical()[-1])
-            else:
-                yield Batch(events, clock.stamp(events[EVENT_TIME], None), clock.value)
+    def results(self, size: int) -> Iterator[pl.DataFrame]:
+        """Each stream is played once and each exploration run once, however many read it."""
+        drop_late = any(plan.needs_order for _, plan in self._plans.values())  # then all events pass through that one
+        feeds = {name: tee(table.feed(size, drop_late=drop_late), 1)[0] for name, table in self.streams.items()}
+        for name, (source, plan) in self._plans.items():
+            run = Run(plan, {each: self.tables[each].read().frame for each in plan.references})
+            inputs = {each: copy(feeds[each or source]) for each in run.inputs}
+            feeds[name] = tee(results_of(run, inputs), 1)[0]
+        return (batch.events for batch in feeds[self._name])
 
-    def _load(self) -> Plan:
-        """Plans before reading where it can, to fail early and to decode only the fields that matter."""
-        path, reading = self._source(self.stream)
-        plan = None
-        if reading.shape is not None:
-            plan = self._plan(reading.schema)
-        else:
-            with self._about(self.stream):
-                start = read_start(path, reading)
-            with suppress(Problem):  # the rest of the file may have the field or the type that is missing
-                plan = self._plan(start.schema) if start else None
-            if start and plan and plan.needed_fields() != set(start.schema.names):
-                reading = replace(reading, shape=start.reading.shape, inferred=True, guessed=True)
-        only = plan.needed_fields() if plan and reading.shape is not None else None
-        with self._about(self.stream):
-            decoded = self.read[self.stream.name] = read_file(path, reading, only=only)
-        return plan if plan and plan.source == decoded.schema else self._plan(decoded.schema)
+    def _plan(self) -> dict[str, set[str]]:
+        """Gives the fields that are needed of each stream."""
+        self._plans = {}
+        try:
+            self._stream(self._name)
+        except Problem:  # the rest of a file may have the field or the type that is missing
+            if not (guessed := [table for table in self.tables.values() if table.is_guessed]):
+                raise
+            for table in guessed:
+                table.read()
+            return self._plan()
+        needed = defaultdict[str, set[str]](set)
+        for name, (source, whole) in reversed(list(self._plans.items())):
+            plan = whole.giving(needed[name]) if name in needed else whole
+            self._plans[name] = source, plan
+            for each in (None, *plan.streams):
+                needed[each or source] |= plan.needed_fields(each)
+        return needed
 
-    def _plan(self, source: Schema) -> Plan:
-        exploration = self._exploration
-        zone = exploration.time_zone or self.stream.time_zone
-        with self._about(exploration):
-            return build_plan(exploration.stages, source, time_zone=zone, references=self._reference)
+    def _stream(self, name: str) -> Schema | None:
+        item = self._items.get((SOURCE, name))
+        if not isinstance(item, Exploration):
+            return self._table(item).schema if isinstance(item, Stream) else None
+        if name not in self._plans:
+            source, zone = self._stream(item.source), self._zone(item.name)
+            assert source is not None
+            with about(item):
+                plan = build_plan(item.stages, source, time_zone=zone, references=self._reference, streams=self._stream)
+            self._plans[name] = item.source, plan
+        return self._plans[name][1].schema
+
+    def _zone(self, name: str) -> str:
+        item = self._items[SOURCE, name]
+        assert isinstance(item, Stream | Exploration)
+        return item.time_zone if isinstance(item, Stream) else item.time_zone or self._zone(item.source)
 
     def _reference(self, name: str) -> Schema:
         reference = self._items.get((SOURCE, name))
         if not isinstance(reference, Reference):
             raise unknown("reference", name, (item.name for item in self._items.values() if item.kind == "reference"))
-        if name not in self.read:
-            path, reading = self._source(reference)
-            with self._about(reference):
-                self.read[name] = read_file(path, reading)
-        return self.read[name].schema
+        return self._table(reference).read().schema
 
-    def _source(self, item: Stream | Reference) -> tuple[Path, Reading]:
-        if not isinstance(item.source, FileSource):
-            raise Problem(f"`osa run` reads only files, and the source of “{item.name}” is “{item.source.type}”.")
-        shape = self._items.get(("shape", item.shape or ""))
-        return self._folder / item.source.path, item.reading(shape.as_schema() if isinstance(shape, Shape) else None)
-
-    @staticmethod
-    def _about(item: Item) -> AbstractContextManager[None]:
-        return located(prefix=f"{item.kind.capitalize()} “{item.name}”: ")
+    def _table(self, item: Stream | Reference) -> Table:
+        if item.name not in self.tables:
+            shape = self._items.get(("shape", item.shape or ""))
+            self.tables[item.name] = Table(item, self._folder, shape.as_schema() if isinstance(shape, Shape) else None)
+        return self.tables[item.name]
 
 
 def _chosen(items: list[Item], name: str | None) -> Exploration:

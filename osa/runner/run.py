@@ -64,6 +64,11 @@ class Run:
     def clock(self) -> int | None:
         return self.inputs[None].clock
 
+    @property
+    def progress(self) -> Progress:
+        """How far its results have come."""
+        return Progress.of_all(list(self.inputs.values()))
+
     def step(
         self,
         events: pl.DataFrame | None = None,

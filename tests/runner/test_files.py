@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from osa.runner import tables
 from osa.runner.files import run_bundle
 
 COUNT = {
@@ -66,6 +67,40 @@ def test_the_last_exploration_runs_unless_one_is_named(bundle, run, tmp_path):
     assert run(path, "First")[1][0]["n"] == 1
 
 
+@pytest.mark.parametrize("batch_size", [1, None])
+@pytest.mark.parametrize("sort", [True, False])
+@pytest.mark.parametrize("first", [[COUNT], [{"type": "filter", "where": "v < 8"}]])
+def test_a_chain_gives_what_its_stages_give_in_one_exploration(bundle, run, first, sort, batch_size):
+    then = [{"type": "missing_event", "within": "15s"}]
+    chain = {"kind": "exploration", "name": "Chain", "source": "First", "stages": then}
+    whole = {"kind": "exploration", "name": "Whole", "source": "events", "stages": first + then}
+    source = {"type": "file", "path": "events", "sort": sort}
+    path = bundle("t,v\n1,1\n40,2\n20,3\n41,4\n58,9\n", first, chain, whole, source=source, tolerance="5s")
+    assert run(path, "Chain", batch_size=batch_size) == run(path, "Whole")
+    assert run(path, "Whole")[1]
+
+
+@pytest.mark.parametrize("batch_size", [1, None])
+def test_a_file_that_two_explorations_read_is_decoded_once_and_in_part(bundle, run, monkeypatch, batch_size):
+    reads, read_file = [], tables.read_file
+    monkeypatch.setattr(tables, "read_file", lambda *given, only: reads.append(only) or read_file(*given, only=only))
+    join = {"type": "join", "stream": "First", "on": [], "within": "5s"}
+    stages = [{"type": "filter", "where": "v < 0"}, join, {"type": "select", "fields": [{"field": "First_v"}]}]
+    types = {"t": "timestamp", "v": "integer", "note": "text"}
+    shape = {"kind": "shape", "name": "shape", "fields": [{"name": n, "type": t} for n, t in types.items()]}
+    pairs = {"kind": "exploration", "name": "Pairs", "source": "events", "stages": stages}
+    data = "t,v,note\n1,1,a\n3,-1,b\n7,2,c\n8,3,d\n"
+    path = bundle(data, [{"type": "filter", "where": "v > 0"}], shape, pairs, shape="shape")
+    assert [row["First_v"] for row in run(path, batch_size=batch_size)[1]] == [1, 2]
+    assert reads == [{"v", "event_time"}]
+
+
+def test_the_longest_chain_runs(bundle, run):
+    union = [[{"type": "union", "stream": f"{n - 1}" if n else "First"}] for n in range(49)]
+    chain = [{"kind": "exploration", "name": f"{n}", "source": "events", "stages": union[n]} for n in range(49)]
+    assert len(run(bundle("t,v\n1,1\n", [], *chain))[1]) == 50
+
+
 def test_an_output_file_takes_the_results(bundle, run, tmp_path):
     stages = [{"type": "select", "fields": [{"field": "v"}]}]
     assert run(bundle("t,v\n1,5\n", stages), output=tmp_path / "out.CSV") == (0, [], "")
@@ -86,7 +121,7 @@ def test_mistakes_exit_with_2_and_a_plain_message(bundle, run, tmp_path):
         return err
 
     data = "t,speed\n1,1\n"
-    chained = {"kind": "exploration", "name": "Second", "source": "First"}
+    chain = [{"kind": "exploration", "name": f"{n}", "source": f"{n - 1}" if n else "First"} for n in range(50)]
     assert "“nowhere.json” cannot be read: no such file" in refusal(tmp_path / "nowhere.json")
     assert "Did you mean “speed”" in refusal(bundle(data, [{"type": "filter", "where": "sped > 1"}]))
     assert "Did you mean “First”" in refusal(bundle(data, []), "Frist")
@@ -95,7 +130,7 @@ def test_mistakes_exit_with_2_and_a_plain_message(bundle, run, tmp_path):
         bundle(data, [], source={"type": "file", "path": "gone.csv"})
     )
     assert "reads only files" in refusal(bundle(data, [], source={"type": "rest"}))
-    assert "starts only from a stream" in refusal(bundle(data, [], chained))
+    assert "a chain of more than 50 explorations" in refusal(bundle(data, [], *chain))
 
 
 def test_a_small_run_loads_no_server_and_no_bulk_decoder(bundle):

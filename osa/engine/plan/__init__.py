@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from osa.engine.plan.nodes import Merge, Node, Order
+from osa.engine.plan.nodes import Merge, Node, Order, Select
 from osa.engine.schema import EVENT_TIME, Schema
 
 
@@ -52,6 +52,11 @@ class Plan:
 
     def cut(self, count: int) -> "Plan":
         return replace(self, stages=self.stages[:count])
+
+    def giving(self, names: set[str]) -> "Plan":
+        """This plan with a last stage that keeps only these fields, so that it reads no others."""
+        schema = Schema(field for field in self.schema if field.name in names)
+        return self.then([Select(schema, tuple(schema.names))])
 
     def wanted(self) -> list[set[str]]:
         """The fields on which the results depend: of the source, and then after each node."""
