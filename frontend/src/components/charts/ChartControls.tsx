@@ -49,6 +49,7 @@ export function ChartControls({ fields, settings, onChange }: Props) {
         <SegmentedControl
           size="xs"
           display="flex"
+          color="var(--mantine-primary-color-filled)"
           aria-label="Type of chart"
           value={type}
           onChange={(next) => onChange(alike(next) ? { ...settings, type: next } : suggestChart(fields, next))}

@@ -60,6 +60,8 @@ export class PreviewSocket {
       else this.awaited.set(request, (answer) => resolve(answer as Answer | null));
     });
 
+  retry = (): void => this.sendQuery();
+
   private connect(): void {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/preview/`);
     this.socket = socket;

@@ -12,6 +12,8 @@ export interface Preview extends Pick<PreviewState, "outline" | "latest" | "erro
   /** The newest edit has not been answered yet. */
   busy: boolean;
   offline: boolean;
+  /** Asks again, after an error. */
+  retry: () => void;
   inquire: PreviewSocket["inquire"];
 }
 
@@ -33,5 +35,15 @@ export function usePreview(query: PreviewQuery): Preview {
   const { outline, latest, error, offline } = state;
   const { results, old } = resultsToShow(state);
   const busy = !error && !offline && (latest?.asked !== asked || latest.status.state === "loading");
-  return { outline, latest, error, offline, results, old: old || offline, busy, inquire: socket.inquire };
+  return {
+    outline,
+    latest,
+    error,
+    offline,
+    results,
+    old: old || offline,
+    busy,
+    inquire: socket.inquire,
+    retry: socket.retry,
+  };
 }

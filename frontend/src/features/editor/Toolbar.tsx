@@ -78,7 +78,7 @@ function SaveState() {
   }
   if (failure || theirs) {
     return (
-      <Group gap={6} wrap="nowrap" miw={0} c="var(--mantine-color-error)" role="alert" title={failure ?? undefined}>
+      <Group gap={6} wrap="nowrap" miw={110} c="var(--mantine-color-error)" role="alert" title={failure ?? undefined}>
         <IconAlertTriangle size={16} style={{ flex: "none" }} />
         <Text truncate>Not saved. {failure}</Text>
       </Group>

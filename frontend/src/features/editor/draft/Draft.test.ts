@@ -65,9 +65,12 @@ test("edits that could not be saved are saved on the next visit", async () => {
   draft.edit(where("b"));
   await pass();
   expect(draft.state.failure).toContain("cannot be reached");
-  vi.clearAllTimers();
+  draft.setOpen(false);
+  await pass();
   world.up = true;
-  void open().flush();
+  await pass(10_000);
+  expect(world.saved.revision).toBe(1);
+  open().setOpen(true);
   await pass();
   expect(world.saved.definition.stages[0]?.where).toBe("b");
 });

@@ -40,6 +40,7 @@ export class Draft {
   private readonly listeners = new Set<() => void>();
   private saving: Promise<boolean> | null = null;
   private replacing = false;
+  private left = false;
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(saved: Saved, storage: DraftStorage) {
@@ -77,6 +78,12 @@ export class Draft {
     this.saving ??= this.saveAll().finally(() => (this.saving = null));
     return this.saving;
   };
+
+  /** Saves what an earlier visit left unsaved. On leaving it tries once more, and the rest is for the next visit. */
+  setOpen(open: boolean): void {
+    this.left = !open;
+    void this.flush();
+  }
 
   async mustBeSaved(): Promise<void> {
     if (!(await this.flush())) throw new Error(`The draft is not saved. ${this.state.failure ?? ""}`);
@@ -123,7 +130,7 @@ export class Draft {
       const outcome = await this.storage.save({ definition, revision: this.state.base.revision }).catch(() => null);
       if (!outcome) {
         this.set({ failure: "The server cannot be reached. Your edits are kept in this browser until it can." });
-        this.saveAfter(RETRY_AFTER_MS);
+        if (!this.left) this.saveAfter(RETRY_AFTER_MS);
         return false;
       } else if ("refused" in outcome) {
         this.set({ failure: outcome.refused });

@@ -48,11 +48,11 @@ export function useDraft(item: Item): Draft {
   useEffect(() => draft.notice(savedOf(item)), [draft, item]);
   useEffect(() => {
     const flush = () => void draft.flush();
-    flush();
+    draft.setOpen(true);
     document.addEventListener("visibilitychange", flush);
     return () => {
       document.removeEventListener("visibilitychange", flush);
-      flush();
+      draft.setOpen(false);
     };
   }, [draft]);
   return draft;

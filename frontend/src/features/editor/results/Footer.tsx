@@ -26,7 +26,7 @@ interface Props {
 }
 
 export function Footer({ results, withSoFar, onSoFar }: Props) {
-  const { source, timeZone, show } = useEditor();
+  const { source, timeZone, view, show } = useEditor();
   const [listing, setListing] = useState(false);
   const { total, rows, so_far, histogram, status } = results;
   const closes = status.closes_in !== null && nextClose(status, timeZone);
@@ -35,7 +35,7 @@ export function Footer({ results, withSoFar, onSoFar }: Props) {
       <Text fz={13} truncate>
         <b>{plural(total, results.stage ? "result" : "event")}</b>
         {extent(results)}
-        {total > rows.length && (
+        {view === "table" && total > rows.length && (
           <Text span inherit c="dimmed">
             {" "}
             · latest {formatCount(rows.length)} shown

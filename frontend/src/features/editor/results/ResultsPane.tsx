@@ -34,13 +34,26 @@ function Banner({ warning, children }: { warning?: boolean; children: ReactNode 
   );
 }
 
+function TryAgain() {
+  return (
+    <Anchor component="button" inherit onClick={useEditor().preview.retry}>
+      Try again
+    </Anchor>
+  );
+}
+
 /** Says so whenever the results on screen are not simply those of the selected stage. */
 function Caveat() {
   const { preview, selected, show } = useEditor();
   const { results, latest, old, offline, error } = preview;
   if (!results || !latest) return null;
   if (offline) return <Banner warning>Old results. The connection to the server is lost; trying again…</Banner>;
-  if (error) return <Banner warning>Old results. {error.message}</Banner>;
+  if (error)
+    return (
+      <Banner warning>
+        Old results. {error.message} <TryAgain />
+      </Banner>
+    );
   const faulty = latest.stage + 1;
   if (faulty > latest.asked.query.stage) {
     return (
@@ -70,7 +83,9 @@ function DraftResults() {
   const [withSoFar, setWithSoFar] = useState(true);
   if (!results) {
     return error ? (
-      <Notice icon={IconAlertTriangle} title="The results cannot be shown" detail={error.message} />
+      <Notice icon={IconAlertTriangle} title="The results cannot be shown" detail={error.message}>
+        <TryAgain />
+      </Notice>
     ) : (
       <Loading label="Reading the events" />
     );

@@ -1,5 +1,5 @@
 /** A stage's settings, drawn from its JSON Schema. */
-import { useMemo, useState } from "react";
+import { memo, useMemo, useState } from "react";
 
 import { SchemaForm } from "@/components/forms/SchemaForm";
 import { findField, type SeenValue } from "@/components/results/types";
@@ -7,7 +7,7 @@ import type { Settings } from "@/lib/api/types";
 import { resolve } from "@/lib/jsonSchema";
 import { notifyError } from "@/lib/notify";
 
-import { type Known, useEditor } from "../context";
+import { type Editor, type Known, useEditor } from "../context";
 import { type DraftStage, typedPlace, withStage } from "../draft/definition";
 import classes from "../editor.module.css";
 import { WIDGETS, withListWidgets } from "../widgets/registry";
@@ -21,16 +21,39 @@ function idleSettings({ window, keep_empty }: DraftStage): string[] {
   return periodic || keep_empty ? [] : ["keep_empty"];
 }
 
-export function StageForm({ stage, index, known }: { stage: DraftStage; index: number; known: Known }) {
+interface Props extends Pick<Editor, "draft" | "declarations" | "catalog" | "readOnly" | "seed">, Omit<Known, "count"> {
+  stage: DraftStage;
+  index: number;
+  inquire: Editor["preview"]["inquire"];
+}
+
+export function StageForm({
+  stage,
+  index,
+  known: { input, outline, current },
+}: {
+  stage: DraftStage;
+  index: number;
+  known: Known;
+}) {
   const { draft, declarations, catalog, preview, readOnly, seed } = useEditor();
+  return (
+    <Form
+      {...{ stage, index, input, outline, current, draft, declarations, catalog, readOnly, seed }}
+      inquire={preview.inquire}
+    />
+  );
+}
+
+/** Results arrive several times a second, and the form is not redrawn for them. */
+const Form = memo(function Form(props: Props) {
+  const { stage, index, input, outline, current, draft, declarations, catalog, readOnly, seed, inquire } = props;
   const declared = declarations.stages.find(({ type }) => type === stage.type);
   const schema = useMemo(() => declared && withListWidgets(resolve(declared.schema)), [declared]);
   // While the stage is half edited, what it gave before is still on offer.
-  const [output, setOutput] = useState(known.outline?.fields);
-  if (known.outline?.fields && known.outline.fields !== output) setOutput(known.outline.fields);
+  const [output, setOutput] = useState(outline?.fields);
+  if (outline?.fields && outline.fields !== output) setOutput(outline.fields);
   if (!schema) return null;
-
-  const { input, outline, current } = known;
 
   const references = catalog.filter((item) => item.kind === "reference");
   const scope: StageScope = {
@@ -40,7 +63,7 @@ export function StageForm({ stage, index, known }: { stage: DraftStage; index: n
     firstField: seed?.id === stage.id ? seed.field : null,
     async values(field, q) {
       const question = { type: "values", stage: findField(input, field) ? index : index + 1, field, q };
-      return (await preview.inquire<{ results: SeenValue[] }>(question))?.results ?? [];
+      return (await inquire<{ results: SeenValue[] }>(question))?.results ?? [];
     },
     functions: declarations.functions,
   };
@@ -76,4 +99,4 @@ export function StageForm({ stage, index, known }: { stage: DraftStage; index: n
       </StageContext>
     </fieldset>
   );
-}
+});

@@ -58,9 +58,9 @@ export function WindowWidget({ schema, value = { type: "" }, onChange, label, pr
         label={label}
         maxDropdownHeight={400}
         data={offered.map((type) => ({ value: type, label: KINDS[type]?.label ?? type }))}
-        renderOption={({ option }) => (
+        renderOption={({ option, checked }) => (
           <div>
-            {option.label}
+            <Text fw={checked ? 600 : undefined}>{option.label}</Text>
             <Text size="xs" c="dimmed">
               {KINDS[option.value]?.example}
             </Text>
