@@ -97,7 +97,7 @@ class Run:
 
     def peek(self) -> list[pl.DataFrame]:
         """What ending the inputs now would give: the rows "so far". The run itself does not change."""
-        waiting = (index for index, each in enumerate(self._operators) if each.next_deadline() is not None)
+        waiting = (index for index, each in enumerate(self._operators) if each.holds_back())
         first = max(next(waiting, len(self._operators)), self._finished)
         copies = [self._copy(index) if index >= first else each for index, each in enumerate(self._operators)]
         ended = {name: replace(progress, ended=True) for name, progress in self.inputs.items()}

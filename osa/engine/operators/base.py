@@ -33,6 +33,10 @@ class Operator:
         """The clock before which `advance` has nothing to give, or None if it holds nothing back."""
         return None
 
+    def holds_back(self) -> bool:
+        """Whether `finish` may have something to give."""
+        return self.next_deadline() is not None
+
     def snapshot(self) -> State:
         return {}
 

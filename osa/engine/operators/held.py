@@ -27,11 +27,14 @@ class HeldEvents:
         self._batches.append(events)
         return first
 
+    def all(self) -> pl.DataFrame:
+        return pl.concat(self._batches, rechunk=False) if self._batches else pl.DataFrame()
+
     def take(self, ids: np.ndarray, only: Collection[str] | None = None) -> pl.DataFrame:
         """The events with these ids; -1 gives a row of nulls. It has no columns until a batch has been added."""
         if not self._batches:
             return pl.DataFrame()
-        events = pl.concat(self._batches, rechunk=False)
+        events = self.all()
         if only is not None:
             events = pl.DataFrame([column for column in events.get_columns() if column.name in only])
         index = pl.Series(ids)

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from osa.engine.formulas import Tally
 from osa.engine.operators.base import NEVER, Growing, State, as_times, times_of
 from osa.engine.operators.slots import Slots
 from osa.engine.operators.summaries.accumulator import Accumulator
@@ -12,6 +13,10 @@ from osa.engine.operators.summaries.states import States
 from osa.engine.plan import nodes
 
 _BAGS: dict[str, type[Accumulator]] = {"distinct": Distinct, "quantile": Quantile, "list": Listed}
+
+
+def accumulator_for(tally: Tally, chains: Chains) -> Accumulator:
+    return _BAGS.get(tally.kind, States)(tally, chains)
 
 
 class CellOperator(Growing):
@@ -28,7 +33,7 @@ class CellOperator(Growing):
         return self.node.forget_after
 
     def new_accumulators(self) -> list[Accumulator]:
-        return [_BAGS.get(tally.kind, States)(tally, self.chains) for tally in self.node.tallies]
+        return [accumulator_for(tally, self.chains) for tally in self.node.tallies]
 
     def needed(self) -> np.ndarray:
         """The cells that a result to come may need, in the order in which to number them anew."""
