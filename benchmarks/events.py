@@ -20,14 +20,14 @@ FIELDS = {
 }
 
 
-def make_events(count: int, seed: int = 1) -> pl.DataFrame:
+def make_events(count: int, seed: int = 1, devices: int = DEVICES) -> pl.DataFrame:
     random = np.random.default_rng(seed)
-    device = pl.Series(random.integers(0, DEVICES, count))
+    device = pl.Series(random.integers(0, devices, count))
 
     def walk(low: float, high: float, step: float) -> pl.Series:
         steps = pl.DataFrame({"id": device, "step": random.normal(0, step, count)})
         moved = steps.select(pl.col("step").cum_sum().over("id")).to_series()
-        return (pl.Series(random.uniform(low, high, DEVICES)).gather(device) + moved).clip(low, high)
+        return (pl.Series(random.uniform(low, high, devices)).gather(device) + moved).clip(low, high)
 
     return pl.DataFrame({"id": device}).select(
         ts=(pl.int_range(pl.len()) + START).cast(pl.Datetime("ms")).dt.strftime("%Y-%m-%dT%H:%M:%S%.3fZ"),

@@ -20,7 +20,7 @@ from benchmarks.flink import flink_command, run_flink
 from benchmarks.queries import QUERIES, Query
 from osa.runner.files import BATCH_SIZE
 from osa.runner.inputs import Inputs
-from osa.runner.run import Run, warm
+from osa.runner.run import warm
 
 WORK = Path(__file__).resolve().parent / ".work"
 START_UP_EVENTS = 40_000  # enough to load all that a large file loads
@@ -33,6 +33,7 @@ def write_bundle(query: Query, events: Path) -> Path:
     items = [
         {"kind": "shape", "name": "Event", "fields": fields},
         {"kind": "stream", "name": "events", "shape": "Event", "time_field": "ts", "source": source},
+        *({"kind": "exploration", "name": n, "source": "events", "stages": s} for n, s in query.others.items()),
         {"kind": "exploration", "name": "Query", "source": "events", "stages": query.stages},
     ]
     path = WORK / "bundle.json"
@@ -53,19 +54,19 @@ def decoded_rate(query: Query, events: Path, runs: int) -> float:
     seconds = []
     for _ in range(runs):
         started = time.perf_counter()
-        run = Run(inputs.plan, {})
-        for batch in inputs.batches(BATCH_SIZE):
-            run.step(batch.events, clock=batch.clock)
-        run.step(end=True)
+        for _ in inputs.results(BATCH_SIZE):
+            pass
         seconds.append(time.perf_counter() - started)
-    return inputs.events.height / median(seconds)
+    return inputs.tables["events"].read().frame.height / median(seconds)
 
 
 def file_rate(timer: Timer, count: int, runs: int) -> tuple[float, float]:
     """Events a second, and the seconds of start-up that were subtracted. The last run is over all of the events."""
     start_up = median(timer(events_file(WORK, START_UP_EVENTS)) for _ in range(runs))
     seconds = median(timer(events_file(WORK, count)) for _ in range(runs))
-    return (count - START_UP_EVENTS) / max(seconds - start_up, 1e-3), start_up
+    if seconds <= start_up:
+        sys.exit("The run took no longer than its start-up. Use more events, or a quieter machine.")
+    return (count - START_UP_EVENTS) / (seconds - start_up), start_up
 
 
 def is_right(query: Query, database: duckdb.DuckDBPyConnection, results: str) -> bool:
@@ -106,7 +107,13 @@ def measure(name: str, count: int, runs: int, flink: list[str] | None) -> str:
     with duckdb.connect() as database:
         database.execute("SET enable_progress_bar = false")
         database.execute(f"CREATE VIEW events AS SELECT * REPLACE (ts::TIMESTAMP AS ts) FROM read_json('{events}')")
-        database.execute(f"CREATE TABLE expected AS {query.expected}")
+        expected = query.expected
+        rows = (
+            database.sql(expected)
+            if isinstance(expected, str)
+            else database.from_arrow(expected(database.view("events").pl()))
+        )
+        rows.create("expected")
         right = partial(is_right, query, database)
         if not right(str(output)):
             sys.exit(f"The results of {name} differ from DuckDB's. They are in {output}.")

@@ -76,7 +76,8 @@ class Typist:
                     f"The field name “{name[:_SHOWN]}…” is longer than the limit of {MAX_FIELD_NAME:,} characters."
                 )
                 raise Problem(message, code="limit")
-            column = self._columns[name.casefold()]
+            # Rows with no time, such as units or totals, have no say in a type, unless a file has no others.
+            column = self._columns[name.casefold()] if self._count or not self._is_file else self._raw.columns[name]
             kind = FieldType.TIMESTAMP if self._is_time_field(name) else infer_type(column, self._habits)
             if kind or self._is_file:  # a later message may yet show the type of a field that is null in this one
                 fields.append(Field(known[name].name if name in known else name, kind or FieldType.TEXT))
