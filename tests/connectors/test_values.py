@@ -126,6 +126,11 @@ def test_an_event_with_no_usable_time_is_set_aside(read):
     assert "“soon”" in result.problems[1]["reason"]
 
 
+def test_a_wrong_time_field_leaves_the_other_types_alone(read):
+    result = read(table("north", "south"), time_field="v")
+    assert (result.rows, result.types["n"]) == ([], "integer")
+
+
 def test_a_missing_time_field_names_the_nearest(read):
     with pytest.raises(Problem, match="Did you mean “stamp”"):
         read("stamp,v\n1,2\n", time_field="stmap")
