@@ -8,6 +8,7 @@ from lark import Token, v_args
 
 from osa.engine.cql import tree
 from osa.engine.cql.lengths import day_to_second
+from osa.engine.cql.recognize import Builder as RecognizeBuilder
 from osa.engine.formulas import syntax
 from osa.engine.formulas.syntax import Constant, FieldName, Node, call_of, span_of
 from osa.engine.problems import Problem
@@ -17,7 +18,7 @@ _Sources = tree.Source | tree.Join
 
 
 @v_args(inline=True)
-class Builder(syntax.Builder):  # MATCH: add recognize.Builder here
+class Builder(syntax.Builder, RecognizeBuilder):
     def script(self, views: tuple[tree.View, ...], query: tree.Query) -> tree.Script:
         return tree.Script(views, query)
 

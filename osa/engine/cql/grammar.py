@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
+from osa.engine.cql import recognize
 from osa.engine.cql.builder import Builder
 from osa.engine.cql.tree import Script
 from osa.engine.formulas import syntax
@@ -69,7 +70,6 @@ COMMENT.4: /--[^\n]*|\/\*(.|\n)*?\*\//
 %ignore COMMENT
 """
 _NAMED = "select distinct union except intersect all order asc desc inner left right full now exists"
-_RECOGNIZE = 'recognize: "match_recognize"i OPEN CLOSE\n'  # MATCH: use recognize.GRAMMAR here
 
 
 @lru_cache(maxsize=64)
@@ -137,5 +137,5 @@ def _spelled(terminals: set[str]) -> list[str]:
 @cache
 def _parser() -> Lark:
     named = "".join(f'{word.upper()}: "{word}"i\n' for word in _NAMED.split())
-    grammar = syntax.GRAMMAR + _GRAMMAR + named + _RECOGNIZE
+    grammar = syntax.GRAMMAR + _GRAMMAR + named + recognize.GRAMMAR
     return Lark(grammar, parser="lalr", start="script", transformer=Builder())

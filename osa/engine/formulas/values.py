@@ -5,7 +5,7 @@ import polars as pl
 from osa.engine.durations import DAY
 from osa.engine.schema import FieldType
 
-_YEARS_1_TO_9999 = (-62_135_510_400_000_000, 253_402_214_400_000_000)  # less a day, for any time zone
+YEARS_1_TO_9999 = (-62_135_510_400_000_000, 253_402_214_400_000_000)  # less a day, for any time zone
 
 
 def finite(number: pl.Expr) -> pl.Expr:
@@ -32,7 +32,7 @@ def duration(micros: pl.Expr) -> pl.Expr:
 
 def timestamp(micros: pl.Expr) -> pl.Expr:
     exact = integer(micros)
-    return pl.when(exact.is_between(*_YEARS_1_TO_9999)).then(exact).cast(FieldType.TIMESTAMP.dtype)
+    return pl.when(exact.is_between(*YEARS_1_TO_9999)).then(exact).cast(FieldType.TIMESTAMP.dtype)
 
 
 def valid(value: pl.Expr, type: FieldType) -> pl.Expr:

@@ -9,6 +9,7 @@ from osa.engine.operators.base import Operator
 from osa.engine.operators.merge import Merge
 from osa.engine.operators.order import Order
 from osa.engine.plan import keyed, nodes, windows
+from osa.engine.plan.match import Match
 
 
 def operator_for(node: nodes.Node, references: Mapping[str, pl.DataFrame]) -> Operator:
@@ -35,6 +36,10 @@ def operator_for(node: nodes.Node, references: Mapping[str, pl.DataFrame]) -> Op
             from osa.engine.operators.summaries.best import BestOfWindow
 
             return BestOfWindow(node)
+        case Match():
+            from osa.engine.operators.matching.matcher import Matcher
+
+            return Matcher(node)
         case nodes.Order():
             return Order()
         case nodes.Filter():

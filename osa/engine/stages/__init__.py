@@ -15,6 +15,8 @@ for _name in (
     "join",
     "union",
     "previous",
+    "trends",
+    "followed_by",
     "ranking",
     "outliers",
     "duplicates",

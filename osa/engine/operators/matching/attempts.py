@@ -1,0 +1,186 @@
+"""The matches under way: the tables that `kernels.match_tables` describes, and how they grow and are saved."""
+
+import numpy as np
+import polars as pl
+
+from osa.engine.operators.base import MAX_ROWS_AT_ONCE, State, check_state
+from osa.engine.operators.kernels import grown, match, match_conditions, match_rows, no_ints
+from osa.engine.operators.kernels import match_tables as t
+from osa.engine.operators.matching.programs import Programs
+from osa.engine.operators.matching.rules import Rules
+from osa.engine.plan.match import Match
+from osa.engine.problems import Problem
+
+ADVICE = (
+    "Give the pattern a time limit or a shorter one, make its start rarer, match within smaller groups, "
+    "or forget silent groups."
+)
+
+_BUCKETS = 2**14
+_MANY_RUNS = 2**21  # more are worth sweeping out in the middle of a batch
+_REFUSALS = {
+    match.TOO_MANY_WAYS: f"The same events fit the pattern in more than {match.MAX_WAYS:,} ways that its conditions "
+    "tell apart. Define the variables so that an event fits fewer of them, or sum up fewer of them in DEFINE.",
+    match.TOO_MANY_ATTEMPTS: f"Each event is being tried against more than {match.ALLOWANCE:,} unfinished matches. "
+    + ADVICE,
+    match.NO_FOUND: f"A pattern would give more than {MAX_ROWS_AT_ONCE:,} matches at once. {ADVICE}",
+}
+
+
+class Attempts:
+    def __init__(self, node: Match, rules: Rules) -> None:
+        self._node, self._rules = node, rules
+        self._programs = Programs(node)
+        self.row_count = 0
+        self.rows, self.keys = no_ints(t.ROW_WIDTH), no_ints(t.KEY_WIDTH)
+        self.history = np.zeros((1, t.RUN_WIDTH), np.int64)
+        self._threads = np.zeros((1, t.THREAD_WIDTH), np.int64)
+        self._cells = self._programs.initial_cells()[None].copy()
+        self._buckets = np.zeros((_BUCKETS, 2), np.int64)
+        self._found = no_ints(t.FOUND_WIDTH)
+        self._counts = np.zeros(t.COUNT_COUNT, np.int64)
+        self._counts[t.RUNS] = 1
+
+    @property
+    def size(self) -> int:
+        used = (self.rows[: self.row_count], self.history[: self._counts[t.RUNS]], self._threads, self._cells)
+        return sum(table.nbytes for table in (*used, self.keys)) + self._programs.texts.size
+
+    @property
+    def oldest_time(self) -> int | None:
+        """No attempt started before this. Only a pattern with a span keeps it up to date."""
+        oldest = self._counts[t.OLDEST]
+        return int(self.rows[oldest, t.TIME]) if oldest < self.row_count else None
+
+    def link(self, slots: np.ndarray, slot_count: int, times: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Adds rows for these events, and gives the indexes of those that got one."""
+        self._make_keys(slot_count)
+        first, taken = self.row_count, np.empty(len(slots), np.int64)
+        self.rows = grown(self.rows, first + len(slots))
+        self.row_count = match_rows.link(slots, times, values, first, self.keys, self.rows, taken)
+        return taken[: self.row_count - first]
+
+    def starts(self, slots: np.ndarray) -> np.ndarray:
+        """The row at which each of these keys' threads started."""
+        return self._threads[self._threads_of(slots), t.START]
+
+    def run(self, events: pl.DataFrame | None, fits: np.ndarray, until: int, latest: int) -> np.ndarray:
+        """Takes the events that were just linked, lets the time pass `until`, and gives the matches found."""
+        programs, counts = self._programs, self._counts
+        operands = no_ints(0) if events is None else programs.operands(events)
+        judging = (match_conditions.judge, programs.code, operands, programs.texts.offsets, programs.texts.text)
+        self._found = grown(self._found, self.row_count + 1)
+        while True:
+            tables = (self.keys, self.rows, self._threads, self._cells, self.history, self._buckets, self._found)
+            status = match.run(until, latest, self.row_count, fits, *judging, *self._rules, *tables, counts)
+            if status == match.DONE:
+                count, counts[t.FOUND] = counts[t.FOUND], 0
+                return self._found[:count]
+            if status == match.NO_THREAD:
+                self._add_threads()
+            elif status == match.NO_RUN:
+                if counts[t.RUNS] > max(_MANY_RUNS, 4 * self.row_count):
+                    self._sweep_history()
+                self.history = grown(self.history, 2 * int(counts[t.RUNS]) + len(fits))
+            elif status == match.NO_FOUND and counts[t.FOUND] < MAX_ROWS_AT_ONCE:
+                self._found = grown(self._found, len(self._found) + 1)
+            else:
+                raise Problem(_REFUSALS[status], code="limit")
+            check_state(self.size, ADVICE)
+
+    def needed(self, forgotten: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The slots and the rows that a match to come may need, given which slots will get no more events."""
+        keys, rows = self.keys[: len(forgotten)], self.rows[: self.row_count]
+        first, tail = keys[:, t.FIRST], keys[:, t.TAIL]
+        since = np.full(len(keys), self.row_count + 2**62)
+        idle = np.flatnonzero((tail >= 0) & ~forgotten)
+        since[idle] = rows[tail[idle], t.RANK] + 1 - self._node.lookback
+        busy = np.flatnonzero(first)
+        since[busy] = rows[self._threads[first[busy], t.START], t.RANK] - self._node.lookback
+        kept = np.flatnonzero(rows[:, t.RANK] >= since[rows[:, t.SLOT]])
+        used = (keys[:, t.NUMBER] > 0) & ~forgotten & self._node.is_numbered
+        used[rows[kept, t.SLOT]] = True
+        return np.flatnonzero(used), kept
+
+    def snapshot(self, slots: np.ndarray, kept: np.ndarray) -> State:
+        """These slots and rows, numbered anew in this order."""
+        new_row, new_slot = _places(kept, self.row_count), _places(slots, len(self.keys))
+        listed = np.concatenate([[0], self._threads_of(slots)])
+        keys, rows, threads = (
+            table.take(chosen, axis=0)
+            for table, chosen in ((self.keys, slots), (self.rows, kept), (self._threads, listed))
+        )
+        runs = self._used_runs(threads[:, t.HISTORY], rows[:, t.BEST])
+        history, new_run = self.history.take(runs, axis=0), _places(runs, int(self._counts[t.RUNS]))
+        new_thread = _places(listed, len(self._threads))
+        _renumber(keys, {t.FIRST: new_thread, t.SETTLED: new_thread, t.TAIL: new_row})
+        _renumber(rows, {t.SLOT: new_slot, t.BEFORE: new_row, t.AFTER: new_row, t.END: new_row, t.BEST: new_run})
+        _renumber(threads[1:], {t.NEXT: new_thread, t.START: new_row, t.HISTORY: new_run})
+        _renumber(history[1:], {t.SINCE: new_row, t.PARENT: new_run})
+        cells = self._cells[listed]
+        saved = {"threads": pl.Series(np.hstack([threads, cells]))} | self._programs.saved_texts(cells)
+        tables = {"key states": keys, "rows": rows, "history": history}
+        return {"threads": pl.DataFrame(saved)} | {
+            name: pl.DataFrame({name: table.ravel()}) for name, table in tables.items()
+        }
+
+    def restore(self, state: State, slots: np.ndarray, slot_count: int) -> None:
+        """Fills new tables from a snapshot, whose keys now have these slots."""
+
+        def table(name: str, width: int) -> np.ndarray:
+            return np.array(state[name][name].to_numpy(), order="C").reshape(-1, width)
+
+        self._make_keys(slot_count)
+        self.keys[slots] = table("key states", t.KEY_WIDTH)
+        self.rows, self.history = table("rows", t.ROW_WIDTH), table("history", t.RUN_WIDTH)
+        self.rows[:, t.SLOT] = slots[self.rows[:, t.SLOT]]
+        threads = table("threads", t.THREAD_WIDTH + self._cells.shape[1])
+        self._threads, self._cells = threads[:, : t.THREAD_WIDTH].copy(), threads[:, t.THREAD_WIDTH :].copy()
+        self._programs.restore_texts(self._cells, state["threads"])
+        self.row_count = self._counts[t.ROWS_DONE] = len(self.rows)
+        self._counts[t.RUNS] = len(self.history)
+        self._counts[t.OLDEST] = self._threads[1:, t.START].min(initial=self.row_count)
+
+    def _make_keys(self, count: int) -> None:
+        old = len(self.keys)
+        self.keys = grown(self.keys, count, 0)
+        self.keys[old:, t.TAIL] = -1
+
+    def _add_threads(self) -> None:
+        old = len(self._threads)
+        self._threads = grown(self._threads, old + 64, 0)
+        self._cells = grown(self._cells, len(self._threads))
+        self._threads[old:-1, t.NEXT] = np.arange(old + 1, len(self._threads))
+        self._counts[t.FREE] = old
+
+    def _threads_of(self, slots: np.ndarray) -> np.ndarray:
+        listed = np.empty(len(self._threads), np.int64)
+        return listed[: match_rows.list_threads(slots, self.keys, self._threads, listed)]
+
+    def _used_runs(self, *roots: np.ndarray) -> np.ndarray:
+        used = np.zeros(self._counts[t.RUNS], np.int64)
+        used[np.concatenate([[0], *roots]).clip(0)] = 1
+        match_rows.mark_parents(self.history, used)
+        return np.flatnonzero(used)
+
+    def _sweep_history(self) -> None:
+        listed = self._threads_of(np.arange(len(self.keys)))
+        rows, found = self.rows[: self.row_count], self._found[: self._counts[t.FOUND]]
+        runs = self._used_runs(self._threads[listed, t.HISTORY], rows[:, t.BEST], found[:, t.FOUND_HISTORY])
+        new_run = _places(runs, int(self._counts[t.RUNS]))
+        self.history[: len(runs)], self._counts[t.RUNS] = self.history[runs], len(runs)
+        self._threads[listed, t.HISTORY] = new_run[self._threads[listed, t.HISTORY]]
+        for table, column in ((self.history[: len(runs)], t.PARENT), (rows, t.BEST), (found, t.FOUND_HISTORY)):
+            _renumber(table, {column: new_run})
+
+
+def _places(kept: np.ndarray, count: int) -> np.ndarray:
+    """The place of each entry among the kept ones, or -1. One more at the end keeps -1 as it is."""
+    places = np.full(count + 1, -1)
+    places[kept] = np.arange(len(kept))
+    return places
+
+
+def _renumber(table: np.ndarray, places: dict[int, np.ndarray]) -> None:
+    for column, new in places.items():
+        table[:, column] = new[table[:, column]]
