@@ -49,7 +49,7 @@ class Growing(Operator):
 
     advice = "Use a shorter time or fewer groups, forget silent groups, or filter events out before this stage."
     clock = NEVER  # the latest time that it knows to have come
-    _tidy_size = 0
+    _next_tidy = 0
 
     @property
     def size(self) -> int:
@@ -58,10 +58,11 @@ class Growing(Operator):
 
     def tidy(self) -> None:
         """Call it when nothing is due. It acts once the size has doubled, so its cost follows the events."""
-        if self.size > 2 * self._tidy_size + SLACK_BYTES:
+        if (before := self.size) > self._next_tidy + SLACK_BYTES:
             self.restore(self.snapshot())
-            self._tidy_size = self.size
-            check_state(self._tidy_size, self.advice)
+            check_state(after := self.size, self.advice)
+            factor = 2 if 2 * after < before else 4  # where little was dropped, it waits for longer
+            self._next_tidy = min(factor * after, after + MAX_STATE_BYTES // 2)
 
 
 def columns_of(events: pl.DataFrame) -> dict[str, pl.Series]:
@@ -79,6 +80,15 @@ def times_of(events: pl.DataFrame) -> np.ndarray:
 
 def as_times(micros: np.ndarray) -> pl.Series:
     return pl.Series(micros).cast(FieldType.TIMESTAMP.dtype)
+
+
+def ordered_bits(values: pl.Series) -> np.ndarray:
+    """Integers in the order of these values, which are not text. Null gives 0."""
+    plain = values.to_physical()
+    if plain.dtype != pl.Float64:
+        return plain.cast(pl.Int64).fill_null(0).to_numpy()
+    bits = (plain.fill_null(0).to_numpy() + 0.0).view(np.int64)  # adding zero makes -0 into 0
+    return bits ^ (bits >> 63 & 2**63 - 1)
 
 
 def runs(starts: np.ndarray, counts: np.ndarray, advice: str) -> tuple[np.ndarray, np.ndarray]:

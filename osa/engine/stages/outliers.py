@@ -21,6 +21,7 @@ _BASELINES = {
     "last": "The value just before",
 }
 _DIRECTIONS = {"both": "Up or down", "up": "Up", "down": "Down"}
+_LAST_DIGIT = 2.0**-51  # how far the average of equal values may be from them
 _SLACK = 1 - 1e-12  # a value exactly at a threshold counts, whichever way its last digit was rounded
 
 
@@ -74,15 +75,12 @@ class Anomaly(_OfOneField):
 
     def lower(self, context: Context) -> list[nodes.Node]:
         steps, value = Steps(context), self.value(context)
-        summaries = {
-            "count": "count(*)",
-            "baseline": f"avg({value})",
-            "spread": f"stddev({value})",
-            "one": f"last({value})",
-        }
+        summaries = {"count": "count(*)", "baseline": f"avg({value})", "spread": f"stddev({value})"}
         steps.summarize_earlier(self, windows.Rows(size=self.history), f"{value} is not null", **summaries)
-        steps.calculate(score=f"({value} - {ref('baseline')}) / {ref('spread')}")
-        far = f"if({ref('spread')} = 0, {value} != {ref('one')}, abs({ref('score')}) >= {self.deviations * _SLACK!r})"
+        offset = f"({value} - {ref('baseline')})"
+        steps.calculate(score=f"{offset} / {ref('spread')}")
+        differs = f"abs({offset}) > abs({value}) * {_LAST_DIGIT!r}"
+        far = f"if({ref('spread')} = 0, {differs}, abs({ref('score')}) >= {self.deviations * _SLACK!r})"
         steps.filter(f"{ref('count')} = {self.history} and {far}")
         return steps.finish({"baseline": hidden("baseline"), "score": hidden("score")})
 

@@ -49,9 +49,10 @@ def grown(array: np.ndarray, size: int, fill: int | None = None) -> np.ndarray:
     """The array, or a longer copy of it, with room for `size` entries. New ones are set to `fill`, if given."""
     if size <= len(array):
         return array
-    longer = np.empty((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
+    # The system hands out zeros without touching memory, and touching it is most of the cost.
+    longer = (np.zeros if fill == 0 else np.empty)((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
-    if fill is not None:
+    if fill:
         longer[len(array) :] = fill
     return longer
 

@@ -7,10 +7,11 @@ which the means are measured so that large, close values stay exact.
 
 from math import isnan
 
-from osa.engine.operators.kernels import Bytes, Floats, FloatTable, Int, Ints, OutInts, inlined, kernel
+from osa.engine.operators.kernels import Bytes, Floats, FloatTable, Int, Ints, IntTable, OutInts, inlined, kernel
 
 FIRST, LAST, SUM, MIN, MAX, TEXT_MIN, TEXT_MAX, MOMENTS = range(8)
 COUNT, X, Y, MEAN_X, MEAN_Y, SQUARES_X, SQUARES_Y, PRODUCTS = range(8)
+_SHORT = 6  # a run of this few cells is quicker to add up than to keep track of
 
 
 @inlined
@@ -81,6 +82,7 @@ def combine(
     slots: Ints,
     firsts: Ints,
     lasts: Ints,
+    rank: Ints,
     before: Ints,
     after: Ints,
     offsets: Ints,
@@ -99,8 +101,13 @@ def combine(
     """
     for index in range(len(slots)):
         slot, first, last = slots[index], firsts[index], lasts[index]
-        if first == last:
+        length = 0 if first == last else rank[last] - rank[first]
+        if length < _SHORT:
             _copy(results, index, states, first)
+            step = first
+            for _ in range(length):
+                step = after[step]
+                _append(kind, results, index, states, step, offsets, text)
             continue
         if first > split[slot]:
             cell = split[slot] = reached[slot] = last
@@ -115,3 +122,38 @@ def combine(
             _append(kind, rest, slot, states, reached[slot], offsets, text)
         _copy(results, index, suffixes, first)
         _append(kind, results, index, rest, slot, offsets, text)
+
+
+@kernel
+def climb(
+    kind: Int,
+    leaves: Ints,
+    x: Floats,
+    y: Floats,
+    lasts: Ints,
+    roots: Ints,
+    forks: Ints,
+    nodes: IntTable,
+    offsets: Ints,
+    text: Bytes,
+    states: FloatTable,
+    results: FloatTable,
+) -> None:
+    """Sets leaves of trees in turn (NaN empties one), and gives the state at a root after each of `lasts`.
+
+    `nodes` has each node's parent, left child and right child. The `forks` are new, with only empty leaves to the right.
+    """
+    for fork in forks:
+        _copy(states, fork, states, nodes[fork, 1])
+    done = 0
+    for index in range(len(lasts)):
+        while done <= lasts[index]:
+            node = leaves[done]
+            states[node, COUNT] = 0 if isnan(x[done]) or isnan(y[done]) else 1
+            states[node, X], states[node, Y] = x[done], y[done]
+            while nodes[node, 0] >= 0:
+                node = nodes[node, 0]
+                _copy(states, node, states, nodes[node, 1])
+                _append(kind, states, node, states, nodes[node, 2], offsets, text)
+            done += 1
+        _copy(results, index, states, roots[index])

@@ -84,7 +84,8 @@ class States(Accumulator):
         self._rest = grown(self._rest, len(chains.head))
         results = np.empty((len(runs.slots), self._width))
         kept = (self._states, self._suffixes, self._split, self._reached, self._rest)
-        kernels.combine(self._kind, *runs, chains.before, chains.after, texts.offsets, texts.text, *kept, results)
+        links = (chains.rank, chains.before, chains.after)
+        kernels.combine(self._kind, *runs, *links, texts.offsets, texts.text, *kept, results)
         return results
 
     def _lanes(self, arguments: list[pl.Series], length: int) -> tuple[np.ndarray, np.ndarray]:
