@@ -80,7 +80,7 @@ def resign() -> None:
 def unheld() -> QuerySet[Job]:
     """The jobs that should be running now and are not."""
     alive = Worker.objects.filter(seen_at__gt=now() - LEASE).values("name")
-    return Job.objects.filter(active=True, retry_at__lte=now()).exclude(holder__in=alive)
+    return Job.objects.filter(active=True, retry_at__lte=now()).exclude(holder__in=alive).exclude(holder=_THIS_WORKER)
 
 
 def claim(name: str) -> "Lease | None":
@@ -126,14 +126,16 @@ class Lease:
         self.check()
 
     def wait(self, until: int | None = None) -> None:
-        """Sleeps until a notice comes, or else until that wall time."""
-        if self.job.error:  # it has caught up, so whatever failed is over
+        """Sleeps until a notice comes, or else until that wall time. The notice may be that the lease is lost."""
+        self._woken.wait(patience(None if until is None else min(max(until - now(), 0) / SECOND, 3600)))
+        self._woken.clear()
+
+    def recovered(self) -> None:
+        """Says that the job has caught up, so that whatever failed is over."""
+        if self.job.error:
             with writing():
                 self._row().update(error=None, failures=0)
             self.job.error, self.job.failures = None, 0
-        self._woken.wait(patience(None if until is None else min(max(until - now(), 0) / SECOND, 3600)))
-        self._woken.clear()
-        self.check()
 
     def release(self, error: str | None = None) -> None:
         """Lets go. After an error the job is tried again, with a pause that doubles each time."""

@@ -5,6 +5,7 @@ written again: when its columns change, when rows are withdrawn, or when it is m
 """
 
 import os
+from collections.abc import Generator
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -19,6 +20,7 @@ from osa.eventlog.leases import Lease
 from osa.eventlog.models import Log, Reader
 from osa.runtime import frames, sheets
 from osa.runtime.names import job_name, log_name
+from osa.runtime.turns import Steps, Wait
 
 
 def folder_of(target_id: int) -> Path:
@@ -33,22 +35,24 @@ def columns_of(spec: dict[str, Any], rows: Log) -> Schema:
     return sheets.all_fields(batches.schemas(rows) or map(frames.schema_of, coming))
 
 
-def deliver(lease: Lease) -> None:
+def deliver(lease: Lease) -> Steps:
     file = _File(lease)
     readers = list(Reader.objects.filter(job=lease.job).select_related("log").order_by("pk"))
     lease.follow(reader.log.name for reader in readers)
     while True:
         file.repair()
-        readers = [reader for reader in readers if _copy(lease, reader, file)]
+        for reader in readers.copy():
+            if not (yield from _copy(lease, reader, file)):
+                readers.remove(reader)
         file.repair()
         if not readers:
             with lease.commit():
                 lease.job.active = False
             return
-        lease.wait()
+        yield Wait()
 
 
-def _copy(lease: Lease, reader: Reader, file: "_File") -> bool:
+def _copy(lease: Lease, reader: Reader, file: "_File") -> Generator[None, None, bool]:
     """Delivers what the reader has not read. Tells whether more may come."""
     results = logs.head(reader.log_id)
     for runs in batches.pages(results, reader.position, results.events if reader.until is None else reader.until):
@@ -58,6 +62,8 @@ def _copy(lease: Lease, reader: Reader, file: "_File") -> bool:
                 file.add(events)
             reader.position = runs[-1].stop
             reader.save(update_fields=["position"])
+        if reader.position < results.events:
+            yield
     if reader.until is not None:
         with lease.commit():
             reader.delete()

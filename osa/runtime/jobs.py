@@ -6,14 +6,15 @@ from collections.abc import Callable
 from osa.engine.problems import Problem
 from osa.eventlog.leases import Lease, LeaseLost
 from osa.runtime import deliver, explore, sources
+from osa.runtime.turns import take_turns
 
 logger = logging.getLogger(__name__)
 
 _WORK: dict[str, Callable[[Lease], None]] = {
     "play": sources.play,
     "generate": sources.generate,
-    "explore": explore.explore,
-    "deliver": deliver.deliver,
+    "explore": lambda lease: take_turns(lease, explore.explore(lease)),
+    "deliver": lambda lease: take_turns(lease, deliver.deliver(lease)),
 }
 
 

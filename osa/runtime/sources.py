@@ -66,6 +66,7 @@ def _play_paced(lease: Lease, log: Log, decoded: Decoded) -> None:
     playback = Playback(decoded.frame, decoded.schema, speed=pace, loop=stream.source.loop)
     started = now() - (playback.elapsed_at(log.events) or 0)
     while (next_at := playback.elapsed_at(log.events)) is not None:
+        lease.recovered()
         if log.events:
             lease.wait(min(max(started + next_at, now() + TICK), now() + QUIET_TICK))
         elapsed = now() - started
@@ -87,4 +88,5 @@ def generate(lease: Lease) -> None:
         with lease.commit(), logs.changing(log.pk) as log:
             logs.append_source(log, events, generator.schema, time)
             logs.advance(log, min(time, generator.next_time()))
+        lease.recovered()
         lease.wait(min(max(generator.next_time(), time + TICK), time + QUIET_TICK))

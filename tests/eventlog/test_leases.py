@@ -7,7 +7,7 @@ from osa.eventlog import leases, logs
 from osa.eventlog.leases import LeaseLost
 from osa.eventlog.models import Log, Reader
 
-pytestmark = pytest.mark.django_db(databases=["eventlog"], transaction=True)
+pytestmark = pytest.mark.django_db(databases=["default", "eventlog"], transaction=True)
 
 
 @pytest.fixture
@@ -52,8 +52,8 @@ def test_a_waiting_job_is_woken_when_its_lease_ends(world, end):
     lease = leases.claim("job")
     lease.follow(())
     end()
-    with pytest.raises(LeaseLost):
-        lease.wait()
+    lease.wait()
+    assert not lease.is_held()
     lease.release()
     leases.enlist()
 
@@ -66,7 +66,7 @@ def test_a_failing_job_pauses_longer_each_time_until_it_has_caught_up(world):
         pauses.append((leases.find("job").retry_at - world.time) // SECOND)
         world.time = leases.find("job").retry_at
     assert pauses == [1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]
-    leases.claim("job").wait(world.time)
+    leases.claim("job").recovered()
     job = leases.find("job")
     assert (job.error, job.failures) == (None, 0)
 

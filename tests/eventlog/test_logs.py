@@ -17,7 +17,7 @@ from osa.eventlog.models import FORMAT, Batch, Log
 from osa.eventlog.notices import Watch
 from tests.support.needs import wait_for
 
-pytestmark = pytest.mark.django_db(databases=["eventlog"], transaction=True)
+pytestmark = pytest.mark.django_db(databases=["default", "eventlog"], transaction=True)
 
 WHOLE = Schema.of_events([Field("n", FieldType.INTEGER)])
 WIDER = Schema.of_events([Field("n", FieldType.NUMBER), Field("*", FieldType.TEXT)])

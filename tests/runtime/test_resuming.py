@@ -47,9 +47,7 @@ def test_resuming_after_any_commit_changes_no_result(window, snapshots, monkeypa
     def resume():
         leases.assign(job_name(2))
         lease = leases.claim(job_name(2))
-        monkeypatch.setattr(lease, "wait", lambda until=None: (leases.assign(job_name(2)), lease.check()))
-        with pytest.raises(leases.LeaseLost):
-            explore.explore(lease)
+        next(filter(None, explore.explore(lease)))  # until it would wait
         lease.release()
 
     for step in range(80):  # enough for the log to merge its batches
