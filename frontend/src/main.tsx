@@ -21,7 +21,7 @@ createRoot(document.getElementById("root")!).render(
         <BrowserRouter>
           <Pages />
         </BrowserRouter>
-        <Notifications position="bottom-left" />
+        <Notifications position="bottom-center" />
       </QueryClientProvider>
     </MantineProvider>
   </StrictMode>,

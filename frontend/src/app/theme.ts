@@ -37,6 +37,7 @@ export const theme = createTheme({
     Anchor: { defaultProps: { size: "sm" } },
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 500, fz: "xs" } },
     Button: { defaultProps: { fw: 500 } },
+    Combobox: { defaultProps: { shadow: "md" } },
     InputWrapper: { defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] } },
     // A menu that fades out could still take a click that is meant for the next one.
     Menu: { defaultProps: { shadow: "md", transitionProps: { duration: 0 } } },
