@@ -7,9 +7,10 @@ from typing import Any
 from osa.connectors.formats.writers import json_array
 from osa.engine.problems import Problem
 from osa.eventlog import leases, logs
-from osa.live.requests import PreviewRequest, Question, ValuesRequest
-from osa.runtime import drafts, origins
+from osa.live.requests import MarksRequest, PreviewRequest, ProfileRequest, Question, ValuesRequest
+from osa.runtime import drafts, origins, profiles
 from osa.runtime.drawings import draw
+from osa.runtime.marks import mark
 from osa.runtime.names import item_of, job_name
 from osa.runtime.preview import Preview
 from osa.runtime.values import counted
@@ -105,6 +106,12 @@ class Answers:
             if tally and question.field in tally.schema:
                 found = counted(tally.frames, tally.schema[question.field], question.q)
             return message("values", question.request, {"results": found})
+        if isinstance(question, ProfileRequest):
+            profile = tally and profiles.profile(tally.latest(profiles.ROWS), tally.schema)
+            return message("profile", question.request, {"profile": profile})
+        if isinstance(question, MarksRequest):
+            marked = preview and tally and mark(preview.tallies[question.stage - 1], tally, question.marking)
+            return message("marks", question.request, {"marked": marked})
         drawing = None
         if preview and tally:
             so_far = [preview.so_far(question.stage)] if question.so_far else []

@@ -7,6 +7,7 @@ from pydantic import Field
 from osa.definitions.items import MAX_STAGES
 from osa.engine.declarations import Declaration, TimeZone
 from osa.runtime.drawings import Chart
+from osa.runtime.marks import Marking
 
 
 class PreviewRequest(Declaration):
@@ -35,9 +36,24 @@ class ChartRequest(Declaration):
     so_far: bool = True
 
 
-Question = ValuesRequest | ChartRequest  # about the current preview, and answered once
+class MarksRequest(Declaration):
+    type: Literal["marks"]
+    request: int
+    stage: int = Field(ge=1)
+    marking: Marking
+
+
+class ProfileRequest(Declaration):
+    type: Literal["profile"]
+    request: int
+    stage: int = Field(ge=0)
+
+
+Question = ValuesRequest | ChartRequest | MarksRequest | ProfileRequest  # about the current preview, and answered once
 REQUESTS: dict[str, type[PreviewRequest | Question]] = {
     "preview": PreviewRequest,
     "values": ValuesRequest,
     "chart": ChartRequest,
+    "marks": MarksRequest,
+    "profile": ProfileRequest,
 }

@@ -24,7 +24,7 @@ _COMBINE = {
     "highest": pl.Expr.max,
     "lowest": pl.Expr.min,
 }
-_QUANTITIES = (FieldType.INTEGER, FieldType.NUMBER, FieldType.DURATION, FieldType.TIMESTAMP)
+QUANTITIES = (FieldType.INTEGER, FieldType.NUMBER, FieldType.DURATION, FieldType.TIMESTAMP)
 
 
 class Chart(Declaration):
@@ -42,13 +42,13 @@ def draw(frames: Iterable[pl.DataFrame], schema: Schema, chart: Chart) -> dict[s
     quantities = chart.y if grouped else [chart.x, *chart.y]
     if any(name not in schema for name in (chart.x, split or chart.x, *chart.y)):
         return None
-    if any(schema[name].type not in _QUANTITIES for name in quantities) or not (grouped or chart.y):
+    if any(schema[name].type not in QUANTITIES for name in quantities) or not (grouped or chart.y):
         return None
 
     labelled = chart.type == "pie" or (chart.type == "bar" and schema[chart.x].type is not FieldType.TIMESTAMP)
-    values = {f"y{index}": _quantity(schema, name) for index, name in enumerate(chart.y)} or {"y0": pl.lit(1.0)}
+    values = {f"y{index}": quantity(schema, name) for index, name in enumerate(chart.y)} or {"y0": pl.lit(1.0)}
     rows = pl.concat([schema.empty(), *frames]).select(
-        x=column(schema[chart.x].name) if labelled else _quantity(schema, chart.x),
+        x=column(schema[chart.x].name) if labelled else quantity(schema, chart.x),
         part=column(schema[split].name) if split else pl.lit(0),
         **values,
     )
@@ -60,14 +60,14 @@ def draw(frames: Iterable[pl.DataFrame], schema: Schema, chart: Chart) -> dict[s
     return {"series": drawing.series, "categories": drawing.categories, "notes": drawing.notes, "rows": rows.height}
 
 
-def _quantity(schema: Schema, name: str) -> pl.Expr:
+def quantity(schema: Schema, name: str) -> pl.Expr:
     """A time in milliseconds, a duration in seconds, and any other number as it is."""
     field = schema[name]
     divisor = {FieldType.TIMESTAMP: 1e3, FieldType.DURATION: 1e6}.get(field.type, 1.0)
     return column(field.name).to_physical().cast(pl.Float64) / divisor
 
 
-def _outline(points: pl.DataFrame, spans: int) -> pl.DataFrame:
+def outline(points: pl.DataFrame, spans: int) -> pl.DataFrame:
     """The lowest and highest point in each of so many spans of x, so that no spike is lost."""
     x, y = pl.col("x"), pl.col("y")
     span = ((x - x.min()) / (x.max() - x.min()) * spans).cast(pl.Int32, strict=False)
@@ -157,7 +157,7 @@ class _Drawing:
             spans = min(LINE_SPANS, most // 2)
             if points.height <= 2 * spans:
                 return points.sort("x", maintain_order=True)
-            note, points = "the highs and lows of each stretch", _outline(points, spans)
+            note, points = "the highs and lows of each stretch", outline(points, spans)
         elif (points := points.drop_nulls()).height <= most:
             return points
         else:

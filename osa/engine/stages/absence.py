@@ -9,7 +9,7 @@ from osa.engine.formulas.syntax import quoted
 from osa.engine.plan import keyed, nodes
 from osa.engine.problems import Problem, located
 from osa.engine.schema import EVENT_TIME, FieldType
-from osa.engine.stages.base import BLANK_IS_NONE, ConditionText, Context, Keyed, Within, about, in_words, stage
+from osa.engine.stages.base import BLANK_IS_NONE, ConditionText, Context, Keyed, Within, about, in_words, stage, starts
 from osa.engine.stages.combining import comparable
 from osa.engine.stages.steps import Steps, ref
 
@@ -21,8 +21,8 @@ class MissingEvent(Keyed):
     model_config = about("Gone silent", "Missing", "Which devices went silent?")
 
     type: Literal["missing_event"] = "missing_event"
-    within: Within = Field(title="No event for")
-    expect: Annotated[Name | None, BLANK_IS_NONE, widget("reference")] = Field(
+    within: Annotated[Within, starts(3)] = Field(title="No event for")
+    expect: Annotated[Name | None, BLANK_IS_NONE, widget("reference", advanced=True)] = Field(
         None, title="Also expect those listed in", description="So that one that never reports is found too."
     )
 
@@ -53,8 +53,8 @@ class NotPrecededBy(Keyed):
     model_config = about("Not preceded by", "Missing", "Which doors opened with no badge shown first?")
 
     type: Literal["not_preceded_by"] = "not_preceded_by"
-    then: ConditionText = Field(title="An event where")
-    first: ConditionText = Field(title="With none before it where")
+    then: Annotated[ConditionText, starts("second")] = Field(title="An event where")
+    first: Annotated[ConditionText, starts("first")] = Field(title="With none before it where")
     within: Within
 
     def lower(self, context: Context) -> list[nodes.Node]:

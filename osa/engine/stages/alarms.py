@@ -1,6 +1,6 @@
 """The stages that follow a state: one that lasts, or one that is raised and cleared."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from osa.engine.formulas.syntax import quoted
 from osa.engine.plan import keyed, nodes
 from osa.engine.problems import located
 from osa.engine.schema import FieldType
-from osa.engine.stages.base import ConditionText, Context, Keyed, about, in_words, stage
+from osa.engine.stages.base import ConditionText, Context, Keyed, about, in_words, stage, starts
 from osa.engine.stages.steps import Steps
 
 
@@ -20,8 +20,8 @@ class Sustained(Keyed):
     model_config = about("Lasting condition", "Alarms", "Which doors have been open for ten minutes?")
 
     type: Literal["sustained"] = "sustained"
-    when: ConditionText = Field(title="When")
-    length: FixedLength = Field(alias="for", title="Holds for")
+    when: Annotated[ConditionText, starts("high")] = Field(title="When")
+    length: Annotated[FixedLength, starts(2)] = Field(alias="for", title="Holds for")
 
     def lower(self, context: Context) -> list[nodes.Node]:
         steps = Steps(context)
@@ -42,8 +42,8 @@ class Alarm(Keyed):
     model_config = about("Alarm", "Alarms", "When did it overheat, and when did it recover?")
 
     type: Literal["alarm"] = "alarm"
-    raises: ConditionText = Field(alias="raise", title="Raise when")
-    clear: ConditionText = Field(title="Clear when")
+    raises: Annotated[ConditionText, starts("high")] = Field(alias="raise", title="Raise when")
+    clear: Annotated[ConditionText, starts("usual")] = Field(title="Clear when")
 
     def lower(self, context: Context) -> list[nodes.Node]:
         steps = Steps(context)

@@ -110,6 +110,15 @@ class Keyed(Stage):
         return f", by {listed(self.by)}" if self.by else ""
 
 
+def starts(value: str | int) -> Any:
+    """What the editor fills a setting with at first, from the data.
+
+    A condition holds for a `high` or a `usual` value, or for the `first` or `second` state seen. A duration is so many
+    times the usual gap between a key's events.
+    """
+    return Field(json_schema_extra={"x-start": value})
+
+
 def about(title: str, category: str, question: str) -> ConfigDict:
     """How the gallery presents a stage."""
     return ConfigDict(title=title, json_schema_extra={"x-category": category, "x-question": question})

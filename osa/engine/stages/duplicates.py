@@ -1,17 +1,17 @@
 """The stages that drop repeats, or find them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from osa.engine.plan import keyed, nodes, windows
-from osa.engine.stages.base import Context, FieldNames, Keyed, Within, about, listed, stage
+from osa.engine.stages.base import Context, FieldNames, Keyed, Within, about, listed, stage, starts
 from osa.engine.stages.steps import Steps, ref
 
 
 class _OfRepeats(Keyed):
     by: FieldNames = Field([], title="With the same")
-    within: Within
+    within: Annotated[Within, starts(1)]
 
     @property
     def repeats(self) -> str:

@@ -14,18 +14,18 @@ from osa.engine.plan.match import Match, Measure, Partner, Place, Variable, conj
 from osa.engine.plan.nodes import hidden
 from osa.engine.problems import located
 from osa.engine.schema import EVENT_TIME, Schema
-from osa.engine.stages.base import ConditionText, Context, Keyed, Within, about, in_words, stage
+from osa.engine.stages.base import ConditionText, Context, Keyed, Within, about, in_words, stage, starts
 from osa.engine.stages.steps import Steps, moved_aside
 
 _PREFIX = "first_"
 _FIRST, _OTHER, _THEN = range(3)
 
-_Then = Annotated[str, Field(min_length=1), widget("condition", earlier=_PREFIX)]
+_Then = Annotated[str, Field(min_length=1), widget("condition", earlier=_PREFIX), starts("second")]
 _THEN_HELP = f"It can read the first event's fields as {_PREFIX}<field>."
 
 
 class _Sequence(Keyed):
-    first: ConditionText = Field(title="First an event where")
+    first: Annotated[ConditionText, starts("first")] = Field(title="First an event where")
     then: _Then = Field(title="Then one where", description=_THEN_HELP)
     within: Within
 

@@ -37,7 +37,7 @@ class _Comparing(Keyed):
 class Previous(_Comparing):
     """Add values from the event before, or from the one exactly a set time earlier."""
 
-    model_config = about("Previous value", "Trends", "How does this compare with last time?")
+    model_config = about("Previous value", "Basics", "How does this compare with last time?")
 
     type: Literal["previous"] = "previous"
     ago: Annotated[Length | None, BLANK_IS_NONE, widget("duration")] = Field(
