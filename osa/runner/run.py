@@ -13,7 +13,7 @@ from osa.engine.plan import Plan, nodes
 from osa.runner import snapshots
 
 _SLICE = 131_072  # events: few enough that the operators' work stays in the processor's cache
-_KERNELS = ("matching.matcher", "summaries.best", "join")
+_KERNELS = ("matching.matcher", "summaries.best", "join", "relations.summarize")
 
 
 @dataclass(frozen=True)

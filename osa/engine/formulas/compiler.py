@@ -40,6 +40,7 @@ TYPE_WORDS: dict[Kind | None, str] = {
     "constant": "a number that is written out",
     None: "empty",
 }
+_TAKE_SECONDS = frozenset(("+", "-", "=", "!=", "<", "<=", ">", ">=", "between", "in"))
 
 
 @dataclass(frozen=True)
@@ -176,7 +177,7 @@ class _Compiler:
             arguments = self._with_seconds(function, arguments)
         form, kinds = self._choose(function, arguments)
         wanted = [kind or FieldType.TEXT for kind in _settled(kinds, arguments)]
-        arguments = [inner._shallow(argument) for argument in arguments]
+        arguments = [inner._shallow(argument, 2 if function.is_operator else 1) for argument in arguments]
         converted = [self._convert(value, kind) for value, kind in zip(arguments, wanted, strict=True)]
 
         def tally(kind: str, *of: pl.Expr, fraction: float = 0.0) -> pl.Expr:
@@ -185,9 +186,14 @@ class _Compiler:
             formulas = [Formula(tuple(inner.steps), expr, type_) for expr, type_ in zip(of, types, strict=True)]
             return self.scope.tallies.add(kind, formulas, fraction)
 
-        given = [Typed(each.expr, each.type or FieldType.TEXT, each.elements) for each in arguments]
+        given = [
+            Typed(expr, kind, value.elements)
+            for expr, kind, value in zip(converted, wanted, arguments, strict=True)
+            if isinstance(expr, pl.Expr) and isinstance(kind, FieldType)
+        ]
         supplies = {"zone": self.scope.zone, "tally": tally, "given": given}
-        result = form.build(*converted, **{name: supplies[name] for name in form.supplied})
+        with values.taking_steps(self._step):
+            result = form.build(*converted, **{name: supplies[name] for name in form.supplied})
         if not isinstance(result, Typed):
             alike = [value.elements for value, kind in zip(arguments, kinds, strict=True) if kind == "same"]
             same = form.result == "same"
@@ -213,13 +219,14 @@ class _Compiler:
             raise Problem(f"{function.name} {message}", code="type")
         return _Compiler(self.text, replace(self.scope, schema=self.scope.tallies.events, tallies=None))
 
-    def _shallow(self, value: _Value) -> _Value:
+    def _shallow(self, value: _Value, most: int) -> _Value:
         """A function may use an argument several times; nested, that would grow exponentially."""
-        if value.depth < 2:
-            return value
+        return value if value.depth < most else replace(value, expr=self._step(value.expr), depth=0)
+
+    def _step(self, expr: pl.Expr) -> pl.Expr:
         name = f"step {len(self.steps)}"
-        self.steps.append(value.expr.alias(name))
-        return replace(value, expr=pl.col(name), depth=0)
+        self.steps.append(expr.alias(name))
+        return pl.col(name)
 
     def _choose(self, function: Function, arguments: list[_Value]) -> tuple[Form, list[Kind]]:
         misfits: list[tuple[_Value, Kind | None]] = []

@@ -9,6 +9,7 @@ from osa.engine.operators.base import Operator
 from osa.engine.operators.merge import Merge
 from osa.engine.operators.order import Order
 from osa.engine.plan import keyed, nodes, windows
+from osa.engine.plan import relations as queries  # here, `relations` is the package of their operators
 from osa.engine.plan.match import Match
 
 
@@ -40,6 +41,10 @@ def operator_for(node: nodes.Node, references: Mapping[str, pl.DataFrame]) -> Op
             from osa.engine.operators.matching.matcher import Matcher
 
             return Matcher(node)
+        case queries.Query():
+            from osa.engine.operators.relations.query import Query
+
+            return Query(node, references, operator_for)
         case nodes.Order():
             return Order()
         case nodes.Filter():

@@ -75,4 +75,4 @@ class Plan:
 
     def explain(self) -> list[list[str]]:
         """For each stage, what each of its nodes does."""
-        return [[node.describe() for node in stage.nodes] for stage in self.stages]
+        return [[line for node in stage.nodes for line in node.details()] for stage in self.stages]

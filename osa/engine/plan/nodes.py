@@ -52,6 +52,10 @@ class Node:
         """One line for the plan view."""
         return type(self).__name__
 
+    def details(self) -> list[str]:
+        """Its lines in the plan view."""
+        return [self.describe()]
+
 
 @dataclass(frozen=True)
 class Keyed(Node):

@@ -23,6 +23,7 @@ for _name in (
     "absence",
     "alarms",
     "statistics",
+    "cql",
 ):
     import_module(f"{__name__}.{_name}")
 

@@ -113,6 +113,12 @@ class Quantile(_Bag):
         return numbers(stored.view(np.float64))
 
 
+def as_lists(ends: np.ndarray, texts: pl.Series) -> pl.Series:
+    """A list of the JSON texts between each two `ends`. An empty one is null."""
+    lists = pl.Series(pa.LargeListArray.from_arrays(ends, texts.to_arrow()))
+    return ("[" + lists.list.join(",") + "]").replace("[]", None)
+
+
 class Listed(_Bag):
     """Holds each value as its JSON text."""
 
@@ -133,8 +139,7 @@ class Listed(_Bag):
         if size < 0:
             message = f"The lists would hold more than {MAX_ROWS_AT_ONCE:,} values at once. Use a shorter window."
             raise Problem(message, code="limit")
-        lists = pl.Series(pa.LargeListArray.from_arrays(ends, self._load(listed[:size]).to_arrow()))
-        return ("[" + lists.list.join(",") + "]").replace("[]", None)
+        return as_lists(ends, self._load(listed[:size]))
 
     def _store(self, slots: np.ndarray, values: pl.Series) -> np.ndarray:
         return self._texts.encode(values)

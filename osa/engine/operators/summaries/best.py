@@ -4,14 +4,14 @@ import numpy as np
 import polars as pl
 
 from osa.engine.formulas import Tally
-from osa.engine.operators.base import as_times, columns_of, runs
+from osa.engine.operators.base import as_times, columns_of, ordered_bits, runs
 from osa.engine.operators.held import HeldEvents
 from osa.engine.operators.kernels import clusters, grown, keyed, no_ints
 from osa.engine.operators.summaries.accumulator import Accumulator
 from osa.engine.operators.summaries.chains import Chains, Runs
 from osa.engine.operators.summaries.periods import ADVICE, PeriodSummary
 from osa.engine.plan import keyed as nodes
-from osa.engine.schema import EVENT_TIME, FieldType
+from osa.engine.schema import EVENT_TIME
 
 
 class _Best(Accumulator):
@@ -68,10 +68,7 @@ class _Best(Accumulator):
         """Integers in the order of the values."""
         if not self._node.merit:
             return 0
-        merits = self._node.merit.evaluate(events).to_physical().to_numpy()
-        if self.type is FieldType.NUMBER:
-            bits = (merits + 0.0).view(np.int64)
-            merits = bits ^ (bits >> 63 & 2**63 - 1)
+        merits = ordered_bits(self._node.merit.evaluate(events))
         return ~merits if self._node.lowest else merits
 
 

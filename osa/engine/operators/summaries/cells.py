@@ -1,5 +1,7 @@
 """What all summary operators share: keys, cells and accumulators, and dropping those that no window needs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -17,6 +19,12 @@ _BAGS: dict[str, type[Accumulator]] = {"distinct": Distinct, "quantile": Quantil
 
 def accumulator_for(tally: Tally, chains: Chains) -> Accumulator:
     return _BAGS.get(tally.kind, States)(tally, chains)
+
+
+def padded(tallies: Sequence[Tally], values: list[pl.Series], rows: np.ndarray) -> list[pl.Series]:
+    """These rows of the tallies' values. The row after their last is that of a window with no events."""
+    blanks = [0 if tally.kind in ("count", "distinct") else None for tally in tallies]
+    return [each.extend_constant(blank, 1).gather(rows) for each, blank in zip(values, blanks, strict=True)]
 
 
 class CellOperator(Growing):
@@ -75,11 +83,6 @@ class CellOperator(Growing):
 
     def tallies(self, runs: Runs) -> list[pl.Series]:
         return [each.over(runs).alias(each.tally.name) for each in self._accumulators]
-
-    def padded(self, tallies: list[pl.Series], rows: np.ndarray) -> list[pl.Series]:
-        """These rows of the tallies. The row after their last is that of a window with no events."""
-        blanks = [0 if tally.kind in ("count", "distinct") else None for tally in self.node.tallies]
-        return [each.extend_constant(blank, 1).gather(rows) for each, blank in zip(tallies, blanks, strict=True)]
 
     def window_rows(
         self, slots: np.ndarray, starts: np.ndarray, ends: np.ndarray, tallies: list[pl.Series]

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from osa.engine.operators.base import State, times_of
-from osa.engine.operators.summaries.cells import CellOperator
+from osa.engine.operators.summaries.cells import CellOperator, padded
 from osa.engine.operators.summaries.chains import Runs
 from osa.engine.plan import nodes, windows
 from osa.engine.schema import EVENT_TIME
@@ -34,7 +34,7 @@ class PerEventSummary(CellOperator):
             runs, order = Runs(slots[some], runs.firsts[some], self.chains.before[cells[some]]), order[some]
         rows = np.full(len(events), len(order))
         rows[order] = np.arange(len(order))
-        results = events.hstack(self.padded(self.tallies(runs), rows))
+        results = events.hstack(padded(self.node.tallies, self.tallies(runs), rows))
         self.tidy()
         return results
 

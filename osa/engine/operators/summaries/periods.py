@@ -5,7 +5,7 @@ import polars as pl
 
 from osa.engine.operators.base import NEVER, State, runs, times_of
 from osa.engine.operators.kernels.keyed import FOR_EVER
-from osa.engine.operators.summaries.cells import CellOperator
+from osa.engine.operators.summaries.cells import CellOperator, padded
 from osa.engine.operators.summaries.chains import Runs
 from osa.engine.operators.summaries.grids import grid_of
 from osa.engine.plan import nodes, windows
@@ -111,7 +111,7 @@ class PeriodSummary(CellOperator):
         cells, rows = heads[owners], np.full(len(owners), len(firsts))
         cells[filled], rows[filled] = firsts, np.arange(len(firsts))
         order = np.lexsort((cells, every_window))
-        return every_window[order], chains.slot_of[cells[order]], self.padded(tallies, rows[order])
+        return every_window[order], chains.slot_of[cells[order]], padded(self.node.tallies, tallies, rows[order])
 
     def _stops(self, heads: np.ndarray, stop: int) -> np.ndarray:
         """For each key, `stop` or the first window that ends after it is forgotten, whichever comes first."""
