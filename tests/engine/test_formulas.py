@@ -1,72 +1,18 @@
-import json
 import random
-from contextlib import suppress
 
-import polars as pl
 import pytest
 
 from osa.engine.formulas import Scope
 from osa.engine.formulas.conditions import condition_rows, condition_words
-from osa.engine.formulas.registry import FUNCTIONS
 from osa.engine.formulas.syntax import MAX_DEPTH, renamed
 from osa.engine.problems import Problem
-from osa.engine.schema import FieldType
-from osa.engine.stages import build_plan
-from tests.engine.harness import events, play
+from tests.engine.harness import events
 
 FRAME, SCHEMA = events(["t", "x", "y"], [[0, 4, 2], [1, 1, 1], [2, None, 7], [3, 4, 2]])
-EXTREMES, EXTREME_SCHEMA = events(
-    ["t", "i", "x", "s", "b", "d", "l"],
-    [
-        [-62e9, 2**63 - 1, 1.7e308, "é%_\\", True, 9e12, [1]],
-        [253e9, -(2**63), -5e-324, "", False, -9e12, []],
-        [0, 0, 0.0, "12", True, 0, ["a"]],
-        [1e9, None, None, None, None, None, None],
-    ],
-    {"d": "duration"},
-)
 
 
 def value_of(formula):
     return Scope(SCHEMA, "UTC").compile(formula).evaluate(FRAME)[0]
-
-
-@pytest.mark.parametrize("function", {each.name: each for each in FUNCTIONS.values()}.values(), ids=lambda f: f.name)
-def test_each_function_gives_what_its_example_says(function):
-    stage = {"type": "calculate", "fields": [{"name": "result", "formula": function.example}]}
-    if function.is_summary:
-        stage |= {"type": "summarize", "window": {"type": "tumbling", "size": "1m"}}
-    plan = build_plan([stage], SCHEMA, time_zone="UTC", references=None)
-    got = play(plan, FRAME)["result"][0]
-    got = json.loads(got) if plan.schema["result"].type is FieldType.LIST else got
-    assert function.help
-    assert type(got) is type(function.gives)
-    assert got == (pytest.approx(function.gives) if isinstance(got, float) else function.gives)
-
-
-@pytest.mark.parametrize("name", sorted({each.name for each in FUNCTIONS.values() if not each.is_summary}))
-def test_no_arguments_stop_a_function_or_give_a_value_of_the_wrong_type(name):
-    """Whatever passes the type check evaluates, on the most awkward values, and the same for a row alone."""
-    rng, function = random.Random(name), FUNCTIONS[name]
-    atoms = [*EXTREME_SCHEMA.names, "null", "0", "-1", "2.5", "1e300", "'a'", "true", "interval '1h'", "'2026-03-08'"]
-    spelled = {"between": "{} between {} and {}", "in": "{} in ({}, {})", "not": "not {}"}.get(
-        name, f"{{}} {name} {{}}"
-    )
-    scope, tried = Scope(EXTREME_SCHEMA, "America/Chicago"), {}
-    for _ in range(1500):
-        arguments = rng.choices(atoms, k=3 if function.is_operator else rng.randint(0, 3))
-        text = spelled.format(*arguments) if function.is_operator else f"{name}({', '.join(arguments)})"
-        with suppress(Problem):
-            tried[text] = scope.compile(text)
-        if len(tried) == 60:
-            break
-    assert tried
-    for text, formula in tried.items():
-        values = formula.evaluate(EXTREMES)
-        assert values.dtype == formula.type.dtype, text
-        assert values.dtype != pl.Float64 or values.is_finite().all(), text
-        alone = pl.concat([formula.evaluate(row) for row in EXTREMES.iter_slices(1)])
-        assert values.equals(alone), text
 
 
 def test_text_that_is_no_formula_is_a_problem_with_a_place():

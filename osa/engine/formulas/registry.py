@@ -47,7 +47,7 @@ Cases = Annotated[pl.Expr, "compared", "same"]
 
 @dataclass(frozen=True)
 class Typed:
-    """A value with its type: an argument as it was given, or a result whose type depends on the arguments."""
+    """A value with its type: an argument of a field type, or a result whose type depends on the arguments."""
 
     expr: pl.Expr
     type: FieldType

@@ -1,5 +1,23 @@
-"""The built-in functions, a module for each category. Importing a module registers its functions."""
+"""The built-in functions. Importing a module registers its functions, and they are listed in this order."""
 
-from osa.engine.formulas.functions import conditions, conversion, dates, maths, operators, summaries, text
+from importlib import import_module
 
-__all__ = ["conditions", "conversion", "dates", "maths", "operators", "summaries", "text"]
+for _name in (
+    "operators",
+    "conditions",
+    "text",
+    "searching",
+    "regexes",
+    "dates",
+    "calendar",
+    "durations",
+    "rounding",
+    "maths",
+    "conversion",
+    "lists",
+    "summaries",
+    "distance",
+    "distributions",
+    "special",
+):
+    import_module(f"{__name__}.{_name}")

@@ -19,7 +19,7 @@ from osa.engine.formulas.registry import (
     also,
     function,
 )
-from osa.engine.formulas.values import divided, duration, finite, integer, timestamp, wide
+from osa.engine.formulas.values import divided, duration, finite, integer, joined, known, timestamp, wide
 
 entry = partial(function, "Operators")
 
@@ -127,7 +127,7 @@ def power(a: Number, b: Number) -> Number:
 @entry("||", "'No. ' || 7", "No. 7")
 def _joined(a: Shown, *others: Shown) -> Text:
     """Joins values as text; `&` does the same. It is null if any of them is."""
-    return pl.concat_str(a, *others)
+    return joined(a, *others)
 
 
 def _comparison(symbol: str, apply: Callable[[pl.Expr, pl.Expr], pl.Expr], words: str) -> None:
@@ -185,4 +185,4 @@ def _among(value: Same, *options: Same) -> Boolean:
 def _like(text: Text, pattern: Text) -> Boolean:
     """Whether text fits a pattern, in which `%` is any text and `_` any one character."""
     regex = pattern.str.escape_regex().str.replace_many(["%", "_"], [".*", "."])
-    return text.str.contains(pl.concat_str(pl.lit(r"(?s)\A"), regex, pl.lit(r"\z")), strict=False)
+    return known(text, pattern).str.contains(pl.concat_str(pl.lit(r"(?s)\A"), regex, pl.lit(r"\z")), strict=False)

@@ -8,7 +8,8 @@ from functools import partial
 
 import polars as pl
 
-from osa.engine.formulas.registry import ConstantNumber, Integer, Length, List, Number, Same, also, function
+from osa.engine.formulas.functions.lists import list_of
+from osa.engine.formulas.registry import Boolean, ConstantNumber, Integer, Length, Number, Same, Typed, also, function
 from osa.engine.formulas.values import duration
 from osa.engine.problems import Problem
 
@@ -17,7 +18,7 @@ entry = partial(function, "Summaries")
 Tally = Callable[..., pl.Expr]
 
 
-@entry("count", "count(*)", 4)
+@entry("count counta", "count(*)", 4)
 def _count_events(*, tally: Tally) -> Integer:
     """The number of events, as `count(*)`, or of those that have a value."""
     return tally("count")
@@ -26,6 +27,12 @@ def _count_events(*, tally: Tally) -> Integer:
 @also("count")
 def _count(value: Same, *, tally: Tally) -> Integer:
     return tally("count", value)
+
+
+@entry("count_if", "count_if(x > 1)", 2)
+def _count_if(condition: Boolean, *, tally: Tally) -> Integer:
+    """The number of events for which a condition holds."""
+    return tally("count", pl.when(condition).then(condition))
 
 
 @entry("count_distinct", "count_distinct(x)", 2)
@@ -86,21 +93,34 @@ def _last(value: Same, *, tally: Tally) -> Same:
 
 
 @entry("list", "list(x)", [4, 1, 4])
-def _list(value: Same, *, tally: Tally) -> List:
+def _list(value: Same, *, tally: Tally, given: list[Typed]) -> Typed:
     """All the values, in order."""
-    return tally("list", value)
+    return list_of(tally("list", value), *given)
 
 
-@entry("stddev stdev", "stddev(x)", 3**0.5)
+@entry("stddev stdev stdev.s stddev_samp", "stddev(x)", 3**0.5)
 def _stddev(value: Number, *, tally: Tally) -> Number:
     """The standard deviation of a sample. It needs two values."""
     return tally("variance", value).sqrt()
 
 
-@entry("variance var", "variance(x)", 3.0)
+@entry("variance var var.s var_samp", "variance(x)", 3.0)
 def _variance(value: Number, *, tally: Tally) -> Number:
     """The variance of a sample. It needs two values."""
     return tally("variance", value)
+
+
+@entry("stddev_pop stdev.p stdevp", "stddev_pop(x)", 2**0.5)
+def _stddev_pop(value: Number, *, tally: Tally) -> Number:
+    """The standard deviation of a whole population."""
+    return _variance_pop(value, tally=tally).sqrt()
+
+
+@entry("variance_pop var.p varp var_pop", "variance_pop(x)", 2.0)
+def _variance_pop(value: Number, *, tally: Tally) -> Number:
+    """The variance of a whole population."""
+    count = tally("count", value)
+    return pl.when(count == 1).then(0.0).otherwise(tally("variance", value) * ((count - 1) / count))
 
 
 @entry("median", "median(x)", 4.0)
@@ -114,7 +134,7 @@ def _median_length(value: Length, *, tally: Tally) -> Length:
     return _quantile_length(value, 0.5, tally=tally)
 
 
-@entry("quantile percentile", "quantile(x, 0.25)", 2.5)
+@entry("quantile percentile percentile.inc", "quantile(x, 0.25)", 2.5)
 def _quantile(value: Number, fraction: ConstantNumber, *, tally: Tally) -> Number:
     """The value below which a fraction of them lies, from 0 to 1, interpolated between its neighbours."""
     if not 0 <= fraction <= 1:
@@ -127,7 +147,7 @@ def _quantile_length(value: Length, fraction: ConstantNumber, *, tally: Tally) -
     return duration(_quantile(value, fraction, tally=tally).round())
 
 
-@entry("correlation correl corr", "correlation(x, y)", 1.0)
+@entry("correlation correl corr pearson", "correlation(x, y)", 1.0)
 def _correlation(x: Number, y: Number, *, tally: Tally) -> Number:
     """Pearson's correlation, from -1 to 1, over the events that have both values."""
     return tally("correlation", x, y)
