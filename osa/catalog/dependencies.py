@@ -1,17 +1,18 @@
 """Which items use which."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db.models import QuerySet
 
 from osa import definitions
 from osa.catalog.lookup import named
-from osa.catalog.models import Item, Kind, Use
+from osa.catalog.models import Item, Kind, Use, key_of
 from osa.definitions import SOURCE, Exploration
+from osa.definitions.bundle import MAX_CHAIN, check_chain
 from osa.engine.problems import Problem, located
+from osa.engine.stages import referenced
 
-MAX_CHAIN = 50
 _NAMED_USERS = 10
 
 
@@ -38,24 +39,38 @@ def check(item: Item, declared: definitions.Item) -> None:
             named("shape", shape)
     if isinstance(declared, Exploration):
         with located("source"):
-            _check_source(item, named(SOURCE, declared.source))
+            if named(SOURCE, declared.source).kind == Kind.REFERENCE:
+                raise Problem(f"“{declared.source}” is a reference, and an exploration starts from a stream.")
+        _check_chains(item, declared)
         for index, target in enumerate(declared.targets):
             with located("targets", index):
                 named("target", target)
 
 
-def _check_source(item: Item, source: Item) -> None:
-    if source.kind == Kind.REFERENCE:
-        raise Problem(f"“{source.name}” is a reference, and an exploration starts from a stream.")
-    level = {source.id} if source.kind == Kind.EXPLORATION else set()
-    for _ in range(MAX_CHAIN):
-        if not level:
+def _check_chains(item: Item, declared: Exploration) -> None:
+    """It goes by keys, since a draft may have named this exploration before it existed or had that name."""
+    own = {item.key, key_of(SOURCE, declared.name)}
+    inputs: dict[str, tuple[str | int, ...]] = {declared.source: ("source",)}
+    for index, stage in enumerate(declared.stages):
+        inputs |= {name: ("stages", index) for name in referenced([stage]) if name not in inputs}
+    after = len(list(_levels(own, "key", "user__key")))
+    for name, path in inputs.items():
+        with located(*path):
+            before = list(_levels({key_of(SOURCE, name)}, "user__key", "key"))
+            if any(own & level for level in before):
+                raise Problem(f"An exploration cannot read its own results, and those of “{name}” come from it.")
+            chained = Item.objects.filter(kind=Kind.EXPLORATION)
+            check_chain(declared.name, after + sum(chained.filter(key__in=level).exists() for level in before))
+
+
+def _levels(keys: set[str], near: str, far: str) -> Iterator[set[str]]:
+    """These keys, then those one use away in a direction, and so on to just past the longest chain allowed."""
+    for _ in range(MAX_CHAIN + 2):
+        if not keys:
             return
-        if item.id in level:
-            raise Problem(f"An exploration cannot read its own results, and those of “{source.name}” come from it.")
-        keys = Use.objects.filter(user__in=level).values("key")
-        level = set(Item.objects.filter(key__in=keys, kind=Kind.EXPLORATION).values_list("id", flat=True))
-    raise Problem(f"At most {MAX_CHAIN} explorations can read one another in a chain.", code="limit")
+        yield keys
+        uses = Use.objects.filter(**{f"{near}__in": keys}, key__startswith=key_of(SOURCE, ""))
+        keys = set(uses.values_list(far, flat=True))
 
 
 def topology(item: Item, family: str) -> dict[str, list[dict[str, Any]]]:

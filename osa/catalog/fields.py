@@ -20,7 +20,7 @@ from osa.engine.schema import Field, Schema
 _READING_SETTINGS = ("source", "shape", "time_field", "time_zone", "time_unit")
 
 Json = dict[str, Any]
-Fields = list[dict[str, str]] | None  # as an item stores them
+Fields = list[Json] | None  # as an item stores them
 
 
 def as_shape(fields: list[Json]) -> Schema:

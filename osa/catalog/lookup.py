@@ -26,6 +26,11 @@ def named(kind: str, name: str) -> Item:
     return item
 
 
+def stream_named(name: str) -> Item | None:
+    """The stream or exploration with that name, if there is one."""
+    return Item.objects.filter(key=key_of(SOURCE, name)).exclude(kind="reference").first()
+
+
 def a_kind(kind: str) -> str:
     return f"an {kind}" if kind[0] in "aeiou" else f"a {kind}"
 
@@ -41,8 +46,12 @@ def schema_of(item: Item) -> Schema:
     if item.schema is not None:
         return item.schema
     if item.kind == "exploration" and item.published_id is None:
-        raise Problem(f"Publish “{item.name}” first: only then does it give results.", code="not_published")
+        raise not_published(item)
     raise Problem(f"“{item.name}” has no fields yet. Send it an event, or give it a shape.", code="no_fields")
+
+
+def not_published(item: Item) -> Problem:
+    return Problem(f"Publish “{item.name}” first: only then does it give results.", code="not_published")
 
 
 def time_zone_of(item: Item) -> str:

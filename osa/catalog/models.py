@@ -69,7 +69,8 @@ class Version(models.Model):
     restated = models.JSONField()  # the definition with the names that items have now
     fields = models.JSONField(null=True)  # null if its stream had no fields yet
     source_id = models.BigIntegerField()
-    reference_ids = models.JSONField()  # by the names in `definition`
+    stream_ids = models.JSONField()  # of the other streams and explorations, by the names in `definition`
+    reference_ids = models.JSONField()  # likewise
     target_ids = models.JSONField()
 
     class Meta:

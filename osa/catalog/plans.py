@@ -1,38 +1,49 @@
 """Checks a draft against the items that it names."""
 
-from osa.catalog.lookup import named, schema_of, time_zone_of
-from osa.catalog.models import Item
+from osa.catalog.lookup import named, schema_of, stream_named, time_zone_of
+from osa.catalog.models import Item, Kind
 from osa.definitions import SOURCE, Exploration
 from osa.engine.problems import Problem, located
 from osa.engine.schema import Schema
 from osa.engine.stages import build_plan, outline
 
 
-def reference_schema(name: str) -> Schema:
-    return schema_of(named("reference", name))
+class Schemas:
+    """The fields that a draft can count on from the items that it reads, which may themselves be drafts."""
 
+    def __init__(self, renamed: dict[str, str] | None = None) -> None:
+        """`renamed` gives the present names of items that drafts may still know by their old ones."""
+        self._renamed = renamed or {}
+        self._drafts: dict[int, Schema] = {}
 
-def input_schema(source: Item) -> Schema:
-    """The fields that a draft can count on from its source, which may itself be a draft."""
-    if source.kind == "exploration" and source.published_id is None:
-        with located(prefix=f"Put “{source.name}” right first. "):
-            return _result_schema(source.declared)
-    return schema_of(source)
+    def reference(self, name: str) -> Schema:
+        return schema_of(named(Kind.REFERENCE, self._renamed.get(name, name)))
 
+    def stream(self, name: str) -> Schema | None:
+        item = stream_named(self._renamed.get(name, name))
+        return None if item is None else self._given_by(item)
 
-def _result_schema(draft: Exploration) -> Schema:
-    """Raises the draft's first problem: with the code `no_fields` if its stream has none yet."""
-    with located("source"):
-        source = named(SOURCE, draft.source)
-        schema = input_schema(source)
-    zone = draft.time_zone or time_zone_of(source)
-    return build_plan(draft.stages, schema, time_zone=zone, references=reference_schema).schema
+    def results(self, draft: Exploration) -> Schema:
+        """Raises the draft's first problem: with the code `no_fields` if one of its streams has none yet."""
+        with located("source"):
+            source = named(SOURCE, self._renamed.get(draft.source, draft.source))
+            schema = self._given_by(source)
+        zone = draft.time_zone or ("UTC" if self._renamed else time_zone_of(source))  # names do not depend on it
+        return build_plan(draft.stages, schema, time_zone=zone, references=self.reference, streams=self.stream).schema
+
+    def _given_by(self, item: Item) -> Schema:
+        if item.kind != Kind.EXPLORATION or item.published_id is not None:
+            return schema_of(item)
+        if item.id not in self._drafts:
+            with located(prefix=f"Put “{item.name}” right first. "):
+                self._drafts[item.id] = self.results(item.declared)
+        return self._drafts[item.id]
 
 
 def checked_fields(draft: Exploration) -> list[dict[str, str]] | None:
     """The fields of a sound draft's results. A stream that awaits its first event leaves them unknown."""
     try:
-        return _result_schema(draft).as_json()
+        return Schemas().results(draft).as_json()
     except Problem as problem:
         if problem.code != "no_fields":
             raise

@@ -1,12 +1,12 @@
 """Carries an item's new name through to the items that use it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from osa import definitions
 from osa.catalog import dependencies, plans, records
-from osa.catalog.lookup import named
-from osa.catalog.models import Item, Kind, key_of
-from osa.definitions import SOURCE, Exploration
+from osa.catalog.models import Item, key_of
+from osa.definitions import SOURCE_KINDS, Exploration
 from osa.engine.problems import Problem
 from osa.engine.schema import Schema
 from osa.engine.stages import outline, referenced, rename_field
@@ -25,24 +25,22 @@ def carry_through(item: Item, old: str) -> list[Item]:
 
 def _renamed(user: definitions.Item, item: Item, old: str) -> definitions.Item:
     renamed = user.renamed(item.kind, old, item.name)
-    if item.kind == Kind.REFERENCE and isinstance(user, Exploration) and isinstance(renamed, Exploration):
+    if item.kind in SOURCE_KINDS and isinstance(user, Exploration) and isinstance(renamed, Exploration):
         return renamed.model_copy(update={"stages": _with_new_prefixes(user, renamed.stages, old, item.name)})
     return renamed
 
 
 def _with_new_prefixes(before: Exploration, stages: list[dict[str, Any]], old: str, new: str) -> list[dict[str, Any]]:
-    """A lookup names clashing fields after its reference, so the stages that read those must follow the rename."""
+    """Joins and lookups name clashing fields after the other side, so whatever reads those must follow the rename."""
+    schemas = plans.Schemas({old: new})
     try:
-        source = plans.input_schema(named(SOURCE, before.source))
+        source = schemas.results(before.model_copy(update={"stages": []}))
     except Problem:
         return stages
 
-    def references(name: str) -> Schema:
-        return plans.reference_schema(new if name == old else name)
-
-    def names_after(chain: list[dict[str, Any]]) -> list[str]:
-        last = outline(chain, source, time_zone="UTC", references=references).stages[-1]
-        return [field["name"] for field in last.as_json()["fields"] or []]
+    def names_after(chain: list[dict[str, Any]]) -> Sequence[str]:
+        last = outline(chain, source, time_zone="UTC", references=schemas.reference, streams=schemas.stream).stages[-1]
+        return (last.joined or last.after or Schema()).names
 
     for end, stage in enumerate(before.stages, 1):
         if old in referenced([stage]):

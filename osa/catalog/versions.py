@@ -7,7 +7,7 @@ from django.utils import timezone
 from osa.accounts.models import User
 from osa.catalog import plans, records
 from osa.catalog.lookup import named
-from osa.catalog.models import LOGIC, Item, Version
+from osa.catalog.models import LOGIC, Item, Kind, Version
 from osa.definitions import SOURCE, parse_item
 from osa.engine.problems import Problem, located
 from osa.engine.stages import referenced
@@ -21,7 +21,7 @@ def publish(item_id: int, user: User) -> Version:
     fields = plans.checked_fields(draft)
     with located("stages"):
         in_force = [stage for stage in draft.stages if stage.get("enabled", True)]
-        references = {name: named("reference", name).id for name in referenced(in_force)}
+        used = [named(SOURCE, name) for name in referenced(in_force)]
     version = Version.objects.create(
         item=item,
         number=(item.versions.aggregate(last=Max("number"))["last"] or 0) + 1,
@@ -30,7 +30,8 @@ def publish(item_id: int, user: User) -> Version:
         restated=item.definition,
         fields=fields,
         source_id=named(SOURCE, draft.source).id,
-        reference_ids=references,
+        stream_ids={each.name: each.id for each in used if each.kind != Kind.REFERENCE},
+        reference_ids={each.name: each.id for each in used if each.kind == Kind.REFERENCE},
         target_ids=[named("target", name).id for name in dict.fromkeys(draft.targets)],
     )
     _put_in_force(item, version)

@@ -61,6 +61,10 @@ class StreamClock:
         self._value = max(before, self._reached - self._tolerance_now())
         return self._value > before
 
+    def keep_up(self, time: int) -> None:
+        """Takes time to be complete this far, on the evidence of other streams."""
+        self._value = max(self._value, time)
+
     def wall_time_of(self, time: int) -> int | None:
         """When `idle` will have reached `time`, if no event comes. None where only an event moves the clock."""
         if self._reached_at == _NEVER:

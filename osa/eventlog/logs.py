@@ -109,6 +109,15 @@ def idle(log_id: int) -> None:
             log.clock, log.clock_state = clock.value, clock.state()
 
 
+def keep_up(log_id: int, time: int) -> None:
+    """Moves the clock of a source that has had no event."""
+    with changing(log_id) as log:
+        if not log.events:
+            clock = stream_clock(log)
+            clock.keep_up(time)
+            log.clock, log.clock_state = clock.value, clock.state()
+
+
 def arrival_times(log: Log, count: int) -> pl.Series:
     """The `event_time` of events that bring none. It is never late, even if the wall clock was set back."""
     time = max(now(), log.clock or 0)

@@ -112,14 +112,14 @@ class Reader(models.Model):
     position = models.BigIntegerField(default=0)
     until = models.BigIntegerField(null=True)
     clock = models.BigIntegerField(null=True)
+    ended = models.BooleanField(default=False)  # it has learnt that the log has
     late = models.BigIntegerField(default=0)  # the late events that it left out
 
 
 class Snapshot(models.Model):
-    """A reader's state at a position, valid for the plan that `identity` describes."""
+    """A job's state, kept with the reader of its source, and valid for the plan that `identity` describes."""
 
     reader = models.OneToOneField(Reader, models.CASCADE, primary_key=True)
     identity = models.TextField()
-    position = models.BigIntegerField()
-    clock = models.BigIntegerField(null=True)
+    places = models.JSONField()  # by the id of the log: the position, the clock, and whether it had ended
     data = models.BinaryField()

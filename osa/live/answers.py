@@ -6,7 +6,7 @@ from typing import Any
 
 from osa.connectors.formats.writers import json_array
 from osa.engine.problems import Problem
-from osa.eventlog import leases, logs
+from osa.eventlog import leases
 from osa.live.requests import MarksRequest, PreviewRequest, ProfileRequest, Question, ValuesRequest
 from osa.runtime import drafts, origins, profiles
 from osa.runtime.drawings import draw
@@ -27,7 +27,7 @@ def message(kind: str, request: int | None, content: dict[str, Any], **written: 
 
 def outline_message(request: PreviewRequest, draft: drafts.Draft) -> str:
     source = {"fields": draft.outline.plan.source.as_json()}
-    stages = [stage.as_json() for stage in draft.outline.stages]
+    stages = draft.outline.as_json()
     return message("outline", request.request, {"time_zone": draft.time_zone, "source": source, "stages": stages})
 
 
@@ -46,7 +46,7 @@ class Answers:
     def begin(self, request: PreviewRequest, draft: drafts.Draft, *, afresh: bool) -> None:
         """Keeps the work done so far where the sound stages are the same, as when only the selection has changed."""
         sound = request.stages[: len(draft.outline.plan.stages)]
-        made_for = (json.dumps(sound), draft.time_zone, request.history, [log.identity for log in draft.logs])
+        made_for = (json.dumps(sound), draft.time_zone, request.history, draft.seen)
         if afresh or made_for != self._made_for:
             self._preview = self._made_for = None
             self._preview = Preview(draft, drafts.history_length(request.history))
@@ -63,14 +63,16 @@ class Answers:
         """Looks for news. False if it has to begin again."""
         if self._preview is None:
             return False
-        source, *references = self._preview.draft.logs
-        log = logs.find(source.name or "")
-        if log is None or any(logs.find(reference.name or "") != reference for reference in references):
+        seen = self._preview.draft.seen
+        found = {name: log for name in seen if (log := drafts.current(name))}
+        if {name: found[name].identity if name in found else None for name in seen} != seen:
             return False
-        if origins.is_loading(log) and (job := leases.find(job_name(item_of(log.name or "")))) and job.error:
-            raise Problem(job.error)
-        if following := self._preview.can_follow(log):
-            self._preview.follow(log)
+        for name, log in found.items():
+            if origins.is_loading(log) and (job := leases.find(job_name(item_of(name)))) and job.error:
+                raise Problem(job.error)
+        heads = {log.pk: log for log in found.values()}
+        if following := self._preview.can_follow(heads):
+            self._preview.follow(heads)
         return following
 
     def results(self, request: PreviewRequest) -> tuple[str | None, int | None]:
@@ -79,8 +81,8 @@ class Answers:
         assert preview is not None
         last = len(preview.tallies) - 1
         stage = last if request.stage is None else min(request.stage, last)
-        tally, log, sent = preview.tallies[stage], preview.log, self._sent
-        self._sent = _Sent(tally.total, (log.events, log.clock, log.ended, log.set_aside))
+        tally, inputs, sent = preview.tallies[stage], preview.inputs, self._sent
+        self._sent = _Sent(tally.total, (inputs.places, inputs.source.set_aside))
         if sent == self._sent:
             return None, preview.keep_time()
         content = {
@@ -89,7 +91,7 @@ class Answers:
             "fields": tally.schema.as_json(),
             "total": tally.total,
             "counts": [one.total for one in preview.tallies] + [None] * (len(request.stages) - last),
-            "histogram": tally.histogram(log.newest),
+            "histogram": tally.histogram(preview.newest),
             "status": preview.status(),
         }
         rows = tally.latest(FIRST_ROWS if sent is None else min(tally.total - sent.total, MORE_ROWS))

@@ -99,7 +99,7 @@ class PreviewConsumer(AsyncWebsocketConsumer):
                 draft = await loop.run_in_executor(
                     _outlining, Draft.of, request.source, request.stages, request.time_zone
                 )
-                watch.follow(filter(None, (log.name for log in draft.logs)))
+                watch.follow(draft.seen)
                 await self.send(outline_message(request, draft))
                 await self._work(partial(self._answers.begin, afresh=afresh), request, draft)
                 await self._catch_up()

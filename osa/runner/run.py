@@ -27,14 +27,14 @@ class Progress:
     @property
     def known(self) -> int | None:
         """The time that operators are told. At the end it is the last event's, even if a filter removed that."""
-        return _later(self.clock, self.highest) if self.ended else self.clock
+        return later(self.clock, self.highest) if self.ended else self.clock
 
     @staticmethod
     def of_all(inputs: list["Progress"]) -> "Progress":
         """The lowest clock counts, but an input that has ended holds nothing back."""
         if live := [each for each in inputs if not each.ended]:
-            return Progress(min((each.clock for each in live), key=_lowest_first))
-        return Progress(max((each.known for each in inputs), key=_lowest_first), ended=True)
+            return Progress(min((each.clock for each in live), key=lowest_first))
+        return Progress(max((each.known for each in inputs), key=lowest_first), ended=True)
 
 
 class Run:
@@ -85,7 +85,7 @@ class Run:
         given = self._nothing[0] if events is None or events.is_empty() else events
         on_time = self._on_time(stream, given, late) if self._needs_order and len(given) else given
         before = self.inputs[stream]
-        self.inputs[stream] = Progress(_later(before.clock, clock), before.highest, before.ended or end)
+        self.inputs[stream] = Progress(later(before.clock, clock), before.highest, before.ended or end)
         if stream is not None:
             for operator in self._operators:
                 if isinstance(operator, Merge) and len(on_time):
@@ -111,7 +111,7 @@ class Run:
     def slowest_input(self) -> str | None:
         """Of the inputs that have not ended, the one with the lowest clock: the one to wait for, or to read next."""
         live = (name for name, progress in self.inputs.items() if not progress.ended)
-        return min(live, key=lambda name: _lowest_first(self.inputs[name].clock), default=None)
+        return min(live, key=lambda name: lowest_first(self.inputs[name].clock), default=None)
 
     def snapshot(self) -> bytes:
         inputs = [(name, astuple(progress)) for name, progress in self.inputs.items()]
@@ -121,7 +121,7 @@ class Run:
     def _on_time(self, stream: str | None, events: pl.DataFrame, late: pl.Series | None) -> pl.DataFrame:
         """Operators rely on never seeing an event from before their clock, marked as late or not."""
         times, progress = times_of(events), self.inputs[stream]
-        self.inputs[stream] = replace(progress, highest=_later(progress.highest, int(times.max())))
+        self.inputs[stream] = replace(progress, highest=later(progress.highest, int(times.max())))
         if progress.clock is not None and times.min() < progress.clock:
             behind = pl.Series(times < progress.clock)
             late = behind if late is None else late | behind
@@ -168,12 +168,13 @@ def _results(operator: Operator, batches: list[pl.DataFrame], progress: Progress
     return [part for batch in results if batch is not None for part in batch.iter_slices(_SLICE)]
 
 
-def _lowest_first(time: int | None) -> tuple[bool, int]:
+def lowest_first(time: int | None) -> tuple[bool, int]:
+    """Orders clocks. One that has not started is the lowest."""
     return time is not None, time or 0
 
 
-def _later(one: int | None, other: int | None) -> int | None:
-    return max(one, other, key=_lowest_first)
+def later(one: int | None, other: int | None) -> int | None:
+    return max(one, other, key=lowest_first)
 
 
 def warm() -> None:

@@ -12,7 +12,7 @@ from osa.connectors.reading import Decoded
 from osa.definitions import Item, Reference, Stream
 from osa.engine.clock import StreamClock
 from osa.engine.problems import Problem, located
-from osa.engine.schema import EVENT_TIME, Schema
+from osa.engine.schema import EVENT_TIME, FieldType, Schema
 from osa.runner.feeds import Batch, Feed
 
 
@@ -34,8 +34,9 @@ class Table:
 
     @property
     def is_guessed(self) -> bool:
-        """Whether its schema is that of its first rows alone."""
-        return self._start is not None and self._decoded is None
+        """Whether its schema is that of its first rows alone, or has lists whose elements are yet to be seen."""
+        has_lists = any(field.type is FieldType.LIST for field in self._reading.shape or ())
+        return (self._start is not None or has_lists) and self._decoded is None
 
     @property
     def schema(self) -> Schema:

@@ -1,4 +1,4 @@
-"""Takes a published plan along its log. The same path gives new results, replays and warm starts."""
+"""Takes a published plan along its logs. The same path gives new results, replays and warm starts."""
 
 import time
 from collections.abc import Iterator
@@ -6,55 +6,58 @@ from typing import Any
 
 import polars as pl
 
-from osa.engine.schema import Schema
 from osa.engine.stages import build_plan
 from osa.eventlog import batches, logs
 from osa.eventlog.models import Log, Reader, Snapshot
 from osa.runner.run import Run
 from osa.runtime import frames
+from osa.runtime.places import Inputs, Place, Places, clock_at, events_schema
 
-Place = tuple[int, int | None]  # a position in the log, and the clock there
+
+def _stored(stored: dict[str, list[Any]]) -> Places:
+    return {int(key): Place(*place) for key, place in stored.items()}
 
 
-def _rank(position: int, clock: int | None) -> tuple[int, float]:
-    """Puts places in order."""
-    return position, float("-inf") if clock is None else clock
+def _has_reached(here: Places, there: Places) -> bool:
+    return not any(here[key].is_before(place) for key, place in there.items())
 
 
 class Course:
-    """A run, at a place from which going on to the reader's gives exactly the state that it had there."""
+    """A run, at places from which going on to its readers' gives exactly the state that it had there."""
 
-    def __init__(self, spec: dict[str, Any], source: Log, reader: Reader) -> None:
-        self._tables = spec["tables"]
-        self._references = spec["references"]
+    def __init__(self, spec: dict[str, Any], inputs: Inputs, read: Places, source: Reader) -> None:
+        self._tables, self._references, self._given = spec["tables"], spec["references"], spec["given"]
+        self._changes = [_stored(tables["from"]) for tables in self._tables]
         self._schemas = {name: frames.schema_of(self._reference(name, -1)) for name in self._references}
+        streams = {name: events_schema(log) for name, log in inputs.named.items()}
         self.plan = build_plan(
-            spec["stages"], frames.schema_of(source), time_zone=spec["time_zone"], references=self._schemas.__getitem__
+            spec["stages"],
+            streams[None],
+            time_zone=spec["time_zone"],
+            references=self._schemas.__getitem__,
+            streams=streams.get,
         )
-        needed = self.plan.needed_fields()
-        self._read = Schema(field for field in self.plan.source if field.name in needed)
-        self.source_identity = source.identity
-        self.identity = repr((spec["stages"], spec["time_zone"], source.identity, self._schemas))
+        self._fields = inputs.needed(self.plan)
+        self.inputs_identity = inputs.identity
+        self.identity = repr((spec["stages"], spec["time_zone"], inputs.identity, self._schemas))
         self.seconds = 0.0  # spent computing, which a replay would have to spend again
         self.late = 0  # events left out
 
-        self.position, self.clock = self._earliest_needed(source, reader), None
-        snapshot = Snapshot.objects.filter(reader=reader, identity=self.identity, position__gte=self.position).first()
-        if snapshot:
-            self.position, self.clock = snapshot.position, snapshot.clock
-        self._in_force = self._tables_due()
-        self.run = self._new_run(bytes(snapshot.data) if snapshot else None)
+        self.places, state = {key: Place(self._first_needed(log, read)) for key, log in inputs.logs.items()}, None
+        snapshot = Snapshot.objects.filter(reader=source, identity=self.identity).defer("data").first()
+        if snapshot and _has_reached(_stored(snapshot.places), self.places):
+            self.places, state = _stored(snapshot.places), bytes(snapshot.data)
+        self._in_force = sum(_has_reached(self.places, change) for change in self._changes) - 1
+        self.run = self._new_run(state)
 
-    def _earliest_needed(self, source: Log, reader: Reader) -> int:
-        if not self.plan.needs_order:
-            return reader.position
-        if self.plan.reach is None or reader.clock is None:
+    def _first_needed(self, log: Log, read: Places) -> int:
+        """The events before this position bear only on results that have been given."""
+        reach, clock, position = self.plan.reach, clock_at(read.values()), read[log.pk].position
+        if reach is None:
             return 0
-        return min(reader.position, batches.position_of(source, reader.clock - self.plan.reach))
-
-    def _tables_due(self) -> int:
-        here = _rank(self.position, self.clock)
-        return sum(_rank(tables["position"], tables["clock"]) <= here for tables in self._tables) - 1
+        if self.plan.needs_order:
+            position = 0 if clock is None else min(position, batches.position_of(log, clock - reach))
+        return position if self._given is None else max(position, batches.position_of(log, self._given - reach))
 
     def _new_run(self, snapshot: bytes | None) -> Run:
         held = {name: self._reference(name, self._in_force) for name in self._schemas}
@@ -63,32 +66,22 @@ class Course:
     def _reference(self, name: str, index: int) -> Log:
         return logs.head(self._tables[index]["logs"][str(self._references[name])])
 
-    def go(self, source: Log, place: Place) -> Iterator[pl.DataFrame]:
-        """The results on the way to `place`, a step at a time. `position` and `clock` say where each step ended."""
-        for index in range(self._in_force + 1, len(self._tables)):
-            change = self._tables[index]["position"], self._tables[index]["clock"]
-            if _rank(*change) > _rank(*place):
+    def go(self, inputs: Inputs, there: Places) -> Iterator[pl.DataFrame]:
+        """The results on the way there, a move at a time. `places` says where each move ended."""
+        for index in range(self._in_force + 1, len(self._changes)):
+            if not _has_reached(there, self._changes[index]):
                 break
-            yield from self._go(source, *change)
+            yield from self._go(inputs, self._changes[index])
             self._in_force = index
             self.run = self._new_run(self.run.snapshot())
-        yield from self._go(source, *place)
+        yield from self._go(inputs, there)
 
-    def _go(self, source: Log, stop: int, clock: int | None) -> Iterator[pl.DataFrame]:
-        for events in frames.read(source, self.position, stop, self._read):
-            reached = clock if events.stop == stop and clock is not None else events.clock
-            yield self._step(events.stop, reached, events.frame, events.late)
-        if _rank(stop, clock) > _rank(self.position, self.clock):
-            yield self._step(stop, clock)
-
-    def _step(
-        self, position: int, clock: int | None, events: pl.DataFrame | None = None, late: pl.Series | None = None
-    ) -> pl.DataFrame:
-        began, late_before = time.perf_counter(), self.run.late
-        if clock is not None and (self.clock is None or clock > self.clock):
-            self.clock = clock
-        results = self.run.step(events, late=late, clock=self.clock)[-1]
-        self.position = position
-        self.late += self.run.late - late_before
-        self.seconds += time.perf_counter() - began
-        return results
+    def _go(self, inputs: Inputs, there: Places) -> Iterator[pl.DataFrame]:
+        for move in inputs.moves(self.places, there, self._fields):
+            began, late_before = time.perf_counter(), self.run.late
+            steps = inputs.take(self.run, move)
+            self.places[move.log_id] = move.to
+            self.late += (self.run.late - late_before) // max(len(steps), 1)
+            self.seconds += time.perf_counter() - began
+            results = pl.concat([step[-1] for step in steps] or [self.plan.schema.empty()])
+            yield frames.since(results, None if self._given is None else self._given + 1)

@@ -8,7 +8,7 @@ import polars as pl
 from osa.connectors.decode import read_body
 from osa.connectors.formats.writers import json_lines
 from osa.connectors.reading import Reading
-from osa.engine.schema import Field, FieldType, Schema
+from osa.engine.schema import EVENT_TIME, Field, FieldType, Schema
 from osa.eventlog import batches
 from osa.eventlog.batches import Events
 from osa.eventlog.models import Log
@@ -49,6 +49,13 @@ def values_as(events: Events, field: Field, reading: Reading = _AS_STORED) -> pl
 def table(log: Log, schema: Schema) -> pl.DataFrame:
     """All of a log at once, as a reference's rows are needed."""
     return pl.concat([schema.empty(), *(events.frame for events in read(log, 0, log.events, schema))], rechunk=True)
+
+
+def since(frame: pl.DataFrame, time: int | None) -> pl.DataFrame:
+    if time is None:
+        return frame
+    kept = frame[EVENT_TIME].to_physical() >= time
+    return frame if kept.all() else frame.filter(kept)
 
 
 def schema_of(log: Log) -> Schema:

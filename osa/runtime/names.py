@@ -1,5 +1,9 @@
 """What an item's log and job are called in the event log, which knows nothing of the catalog."""
 
+# The roles of an exploration's readers.
+SOURCE, OTHER, REFERENCE = "source", "other", "reference"
+INPUT_ROLES = (SOURCE, OTHER)
+
 
 def log_name(item_id: int) -> str:
     """The log of a stream's events, a reference's rows, an exploration's results or a target's file."""

@@ -1,20 +1,18 @@
-"""The notes kept with a log on where its events come from, and what follows from them for its clock."""
+"""The notes kept with a log on where its events come from."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from osa.catalog import lookup
 from osa.catalog.models import Item
 from osa.connectors.reading import Decoded, Reading
+from osa.connectors.values.elements import settled
 from osa.definitions import Reference, Stream, parse_item
-from osa.engine.durations import SECOND
-from osa.engine.schema import Schema
-from osa.eventlog import logs
-from osa.eventlog.database import now
+from osa.engine.schema import Field, FieldType, Schema
 from osa.eventlog.models import Log
 
 _LABELS = ("name", "description", "tags", "shape")
-# Senders cannot reach a server that is down, so its first moments are no evidence that they are quiet.
-_LISTENING_FROM = now() + 3 * SECOND
 
 
 def settings_of(item: Item) -> dict[str, Any]:
@@ -31,9 +29,9 @@ def notes_for(item: Item) -> dict[str, Any]:
     return {"settings": settings_of(item), "type": source["type"], "file": source.get("path"), "pace": pace}
 
 
-def notes_for_results(source: Log) -> dict[str, Any]:
-    passed_on = {key: source.about.get(key) for key in ("type", "file", "pace")}
-    return passed_on | {"root": source.about.get("root", source.pk)}
+def notes_for_results(source: Log, inputs: Collection[Log]) -> dict[str, Any]:
+    kind, paces = "file" if all(map(is_file, inputs)) else "live", (log.about.get("pace") for log in inputs)
+    return {"type": kind, "file": source.about.get("file"), "pace": max(filter(None, paces), default=None)}
 
 
 def declared(about: dict[str, Any]) -> Any:
@@ -48,7 +46,17 @@ def reading(about: dict[str, Any]) -> Reading:
         item = item.model_copy(update={"time_unit": learnt.get("time_unit")})
     named = about["settings"]["shape"]
     shape = named or learnt.get("shape")
-    return item.reading(None if shape is None else Schema.from_json(shape), inferred=not named)
+    if shape is None:
+        return item.reading(None, inferred=True)
+    seen = Schema.from_json(learnt.get("shape") or ())
+    return item.reading(Schema(_as_seen(field, seen) for field in Schema.from_json(shape)), inferred=not named)
+
+
+def _as_seen(field: Field, seen: Schema) -> Field:
+    """The data adds to what a shape says of a list's elements."""
+    if field.type is not FieldType.LIST or field.name not in seen:
+        return field
+    return replace(field, elements=settled(field.elements, seen[field.name].elements))
 
 
 def learn(about: dict[str, Any], decoded: Decoded) -> None:
@@ -65,29 +73,11 @@ def is_loading(log: Log) -> bool:
     return is_file(log) and not log.about["pace"] and not log.ended
 
 
-def keep_time(log: Log, deadline: int | None) -> int | None:
-    """Moves a quiet REST stream's clock if a reader's deadline is due. Gives the wall time to ask again, if any.
-
-    `log` may be the results of an exploration: the move then reaches it through the stream at its root.
-    Files and generators move their own clocks.
-    """
-    if deadline is None or log.about.get("type") != "rest":
-        return None
-    root = logs.head(log.about["root"]) if "root" in log.about else log
-    due = logs.stream_clock(root).wall_time_of(deadline)
-    if due is None or (root.clock is not None and root.clock >= deadline):
-        return None
-    due = max(due, _LISTENING_FROM)
-    if due <= now():
-        logs.idle(root.pk)
-    return max(due, now() + SECOND // 100)
+def is_whole(log: Log) -> bool:
+    """Whether all that it will ever hold is there, or is on its way as fast as it can come."""
+    return log.ended or is_loading(log)
 
 
-def seconds_until(log: Log, deadline: int | None) -> float | None:
-    """How long a reader will wait for the clock to reach its deadline, where that can be told."""
-    if deadline is None or log.clock is None or not log.about.get("pace"):
-        return None
-    if log.about["type"] != "rest":
-        return max(0.0, (deadline - log.clock) / log.about["pace"] / SECOND)
-    due = logs.stream_clock(logs.head(log.about.get("root", log.pk))).wall_time_of(deadline)
-    return None if due is None else max(0.0, (due - now()) / SECOND)
+def starts_with_file(log: Log) -> bool:
+    """Whether it is a file's, or holds the results of an exploration whose source is. Those are read from the start."""
+    return log.about.get("file") is not None

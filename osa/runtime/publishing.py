@@ -38,7 +38,8 @@ def _check_targets(item: Item) -> None:
 def put_in_force(item_id: int) -> None:
     """Starts the published version unless it runs already, or stops the job if there is none."""
     if version := Item.objects.get(pk=item_id).published:
-        for used in Item.objects.filter(pk__in=[version.source_id, *version.reference_ids.values()]):
+        used_ids = [version.source_id, *version.stream_ids.values(), *version.reference_ids.values()]
+        for used in Item.objects.filter(pk__in=used_ids):
             if used.kind != "exploration":
                 streams.log_of(used)
     with writing():
@@ -53,6 +54,7 @@ def put_in_force(item_id: int) -> None:
                 "item": item_id,
                 "version": version.number,
                 "source": version.source_id,
+                "streams": version.stream_ids,
                 "stages": version.definition.get("stages", []),
                 "time_zone": lookup.time_zone_of(item),
                 "references": version.reference_ids,

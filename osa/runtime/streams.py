@@ -130,4 +130,4 @@ def _as_sent(schema: Schema, time_field: str | None) -> Schema:
     if (time_field or "").casefold() == EVENT_TIME:
         return schema
     sent = (field for field in schema if field.name != EVENT_TIME)
-    return Schema(Field(EVENT_TIME, field.type) if field.name == f"input_{EVENT_TIME}" else field for field in sent)
+    return Schema(field.named(EVENT_TIME) if field.name == f"input_{EVENT_TIME}" else field for field in sent)

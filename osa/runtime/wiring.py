@@ -11,57 +11,35 @@ from osa.engine.schema import Schema
 from osa.eventlog import leases, logs
 from osa.eventlog.database import writing
 from osa.eventlog.models import Job, Log, Reader
-from osa.runtime import origins
-from osa.runtime.names import job_name, log_name
-
-SOURCE = "source"
-REFERENCE = "reference"
-
-Tables = dict[str, Any]  # a place in the source, and the log of each reference from there on, by the item's id
+from osa.runtime import origins, readers
+from osa.runtime.names import INPUT_ROLES, REFERENCE, job_name, log_name
+from osa.runtime.places import Inputs, Place, clock_at
 
 
 def start(spec: dict[str, Any], schema: Schema | None) -> None:
     """Starts an exploration's job, in place of any earlier version's. `schema` is that of its results."""
     name = log_name(spec["item"])
     with writing():
-        source = logs.find(log_name(spec["source"])) or logs.create(log_name(spec["source"]), None, {})
-        before, job = leases.find(job_name(spec["item"])), leases.assign(job_name(spec["item"]), spec)
+        named = readers.logs_named_in(spec).items()
+        inputs = Inputs({key: logs.find(log) or logs.create(log, None, {}) for key, log in named})
+        before, job = leases.find(job_name(spec["item"])), leases.assign(job_name(spec["item"]), dict(spec))
         old = results = logs.find(name)
-        if before and _takes_over(job, source):
-            _inherit_references(job, spec.get("tables") or before.spec["tables"])
+        from_file = origins.starts_with_file(inputs.source)
+        if before and old and readers.can_take_over(job, inputs, old):
+            readers.take_over(job, before.spec, inputs, old)
         else:
-            _note_references(job, [], -1, None)
-            source = _read_from_now(job, source)
-            if old and (origins.is_file(source) or origins.is_file(old) or not old.about):
+            readers.begin(job, inputs)
+            if old and (from_file or origins.starts_with_file(old) or not old.about):
                 results = None
         with logs.changing((results or logs.create(name, None, {})).pk) as results:
-            results.about = origins.notes_for_results(source)
+            results.about = origins.notes_for_results(inputs.source, inputs.logs.values())
             results.fields = results.fields if schema is None else schema.as_json()
+            logs.advance(results, clock_at(map(Place.of, readers.of_job(job))))
         published = before is None or before.spec["version"] != spec["version"]
-        _subscribe(spec, results, published=published, redone=results != old and origins.is_file(results))
+        _subscribe(spec, results, published=published, redone=results != old and from_file)
         if old:
             source_changed(old, results)
         logs.sweep()
-
-
-def _takes_over(job: Job, source: Log) -> bool:
-    """A new version goes on from the old one's position, unless it can do the whole of a file again."""
-    whole = source.ended or origins.is_loading(source)
-    return not whole and Reader.objects.filter(job=job, role=SOURCE, log=source).exists()
-
-
-def _read_from_now(job: Job, source: Log) -> Log:
-    Reader.objects.filter(job=job, role=SOURCE).delete()
-    if origins.is_file(source):
-        Reader.objects.create(job=job, role=SOURCE, log=source)
-        return source
-    if source.about.get("type") == "rest" and "root" not in source.about:
-        logs.idle(source.pk)  # or windows that ended long ago would come out as new
-        source = logs.head(source.pk)
-    Reader.objects.create(
-        job=job, role=SOURCE, log=source, start=source.events, position=source.events, clock=source.clock
-    )
-    return source
 
 
 def stop(item_id: int) -> None:
@@ -75,53 +53,32 @@ def stop(item_id: int) -> None:
 def source_changed(old: Log, new: Log) -> None:
     """Tells the explorations that read `old` that it was edited, or that `new` has taken its place."""
     with writing():
-        for reader in Reader.objects.filter(log=old, role=SOURCE).select_related("job"):
-            spec, retimed = reader.job.spec, old == new and old.era != new.era
-            item = Item.objects.filter(pk=spec["item"]).first()
-            zone = lookup.time_zone_of(item) if item else spec["time_zone"]  # which may be its stream's
-            if retimed:  # the clocks that it noted are those of the old times
-                Reader.objects.filter(pk=reader.pk).update(clock=None)
-                spec["tables"] = [tables | {"clock": None} for tables in spec["tables"]]
-            if old != new or retimed or zone != spec["time_zone"]:
-                start(spec | {"time_zone": zone}, Log.objects.get(name=log_name(spec["item"])).schema)
-            elif reader.job.error:
-                leases.assign(reader.job.name)
+        for name in list(
+            Job.objects.filter(reader__log=old, reader__role__in=INPUT_ROLES).values_list("name", flat=True)
+        ):
+            reader = Reader.objects.filter(job__name=name, log=old, role__in=INPUT_ROLES).select_related("job").first()
+            if reader:  # else it has been started again already, along with another of its inputs
+                _input_changed(reader, replaced=old != new, retimed=old == new and old.era != new.era)
         logs.sweep()
+
+
+def _input_changed(reader: Reader, *, replaced: bool, retimed: bool) -> None:
+    job = reader.job
+    item = Item.objects.filter(pk=job.spec["item"]).first()
+    zone = lookup.time_zone_of(item) if item else job.spec["time_zone"]  # which may be its stream's
+    if retimed:
+        readers.forget_clocks(reader)
+    if replaced or retimed or zone != job.spec["time_zone"]:
+        start(job.spec | {"time_zone": zone}, Log.objects.get(name=log_name(job.spec["item"])).schema)
+    elif job.error:
+        leases.assign(job.name)
 
 
 def reference_replaced(old: Log) -> None:
-    """The new rows take effect after the events that have been accepted so far."""
     with writing():
         for job in Job.objects.filter(reader__log=old, reader__role=REFERENCE, active=True):
-            source = Reader.objects.get(job=job, role=SOURCE).log
-            _note_references(leases.assign(job.name), job.spec["tables"], source.events, source.clock)
+            readers.change_references(leases.assign(job.name))
         logs.sweep()
-
-
-def _note_references(job: Job, earlier: list[Tables], position: int, clock: int | None) -> None:
-    """Records which state of each reference holds from a place on, and keeps the states from being swept."""
-    job.spec["tables"] = [*earlier, {"position": position, "clock": clock, "logs": _references_now(job)}]
-    job.save(update_fields=["spec"])
-    Reader.objects.filter(job=job, role=REFERENCE).delete()
-    needed = {log_id for tables in job.spec["tables"] for log_id in tables["logs"].values()}
-    Reader.objects.bulk_create(Reader(job=job, role=REFERENCE, log_id=log_id) for log_id in needed)
-
-
-def _references_now(job: Job) -> dict[str, int]:
-    return {str(item_id): Log.objects.get(name=log_name(item_id)).pk for item_id in job.spec["references"].values()}
-
-
-def _inherit_references(job: Job, before: list[Tables]) -> None:
-    """A new version's replay sees what the old one saw, except where a reference had other fields then."""
-    now = _references_now(job)
-
-    def inherited(tables: Tables) -> Tables:
-        held = {key: tables["logs"].get(key, log_id) for key, log_id in now.items()}
-        alike = {key: old for key, old in held.items() if logs.head(old).fields == logs.head(now[key]).fields}
-        return tables | {"logs": now | alike}
-
-    *earlier, last = before
-    _note_references(job, [inherited(tables) for tables in earlier], last["position"], last["clock"])
 
 
 def _origin(exploration_id: int, file: str | None = None) -> str:

@@ -40,7 +40,7 @@ def test_resuming_after_any_commit_changes_no_result(window, snapshots, monkeypa
     source = logs.create(log_name(1), SCHEMA, {"type": "generator"})
     Log.objects.update(tolerance=2 * SECOND)
     spec = {"item": 2, "version": 1, "source": 1, "stages": stages, "time_zone": "UTC", "references": {}, "targets": []}
-    wiring.start(spec, None)
+    wiring.start(spec | {"streams": {}}, None)
     plan = build_plan(stages, SCHEMA, time_zone="UTC", references=None)
     unbroken, expected = Run(plan, {}), []
 

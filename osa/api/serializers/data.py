@@ -102,6 +102,9 @@ class DownloadQuery(Form):
     history = s.CharField(default="all", help_text="How far back from the newest event, such as `1h`, or `all`.")
 
 
+_HELD_BY = "The input of an exploration that holds its clock back, if one does."
+
+
 class StatusSerializer(Form):
     state = s.CharField()
     error = s.CharField(allow_null=True)
@@ -110,18 +113,20 @@ class StatusSerializer(Form):
     backlog = s.IntegerField()
     set_aside = s.IntegerField()
     late = s.IntegerField()
+    held_by = s.CharField(allow_null=True, help_text=_HELD_BY)
 
 
 class DiagnosticsSerializer(Form):
     state = s.CharField()
     error = s.CharField(allow_null=True)
     version = s.IntegerField(allow_null=True)
-    incoming = s.IntegerField(help_text="Events that its source has had for it.")
+    incoming = s.IntegerField(help_text="Events that its inputs have had for it.")
     consumed = s.IntegerField(help_text="Events that it has read.")
     produced = s.IntegerField(help_text="Results.")
     outgoing = s.IntegerField(help_text="Results delivered to targets.")
     backlog = s.IntegerField()
     late = s.IntegerField()
+    held_by = s.CharField(allow_null=True, help_text=_HELD_BY)
 
 
 class HealthSerializer(Form):

@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                 ('restated', models.JSONField()),
                 ('fields', models.JSONField(null=True)),
                 ('source_id', models.BigIntegerField()),
+                ('stream_ids', models.JSONField()),
                 ('reference_ids', models.JSONField()),
                 ('target_ids', models.JSONField()),
                 ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='versions', to='catalog.item')),

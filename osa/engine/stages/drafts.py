@@ -46,8 +46,15 @@ def rename_reference(stages: Sequence[Draft], old: str, new: str) -> list[Draft]
 
 
 def rename_field(stages: Sequence[Draft], start: int, old: str, new: str) -> list[Draft]:
-    """Makes `stages[start:]` read and write the field `new` where they named `old`."""
+    """Makes `stages[start:]` read and write the field `new` where they named `old`.
+
+    The stage before them gives that field, and may read it too.
+    """
     copies = list(map(deepcopy, stages))
+    for giver in copies[max(start - 1, 0) : start]:
+        for setting in reading_joined(giver):
+            if isinstance(giver.get(setting), str):
+                giver[setting] = renamed(giver[setting], old, new)
     for stage in copies[start:]:
         for holder, (*_, key) in _texts(stage, *_FORMULAS):
             holder[key] = renamed(holder[key], old, new)
@@ -66,6 +73,12 @@ def conditions(stage: Draft) -> dict[str, Condition]:
         except Problem:
             found[location_of(path)] = {"all": [{"formula": holder[path[-1]]}]}
     return found
+
+
+def reading_joined(stage: Draft) -> list[str]:
+    """The settings that read the fields which their own stage adds, as the condition of a join does."""
+    settings = _json_schema(stage["type"])["properties"] if _declaration(stage) else {}
+    return [name for name, schema in settings.items() if schema.get("x-reads") == "joined"]
 
 
 def _declaration(stage: object) -> type[Stage] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from osa.engine.declarations import declared
@@ -9,7 +10,7 @@ from osa.engine.plan import Plan
 from osa.engine.problems import Problem, located
 from osa.engine.schema import Schema
 from osa.engine.stages.base import STAGES, Context, Stage
-from osa.engine.stages.drafts import Draft, conditions, stage_types
+from osa.engine.stages.drafts import Draft, conditions, reading_joined, stage_types
 
 MAX_STAGES = 200
 
@@ -21,6 +22,7 @@ class StageOutline:
     problem: Problem | None
     before: Schema
     after: Schema | None  # None from the first faulty stage on
+    joined: Schema | None  # what a setting that reads joined fields can read, whether or not that setting is sound
 
     @property
     def title(self) -> str:
@@ -29,12 +31,13 @@ class StageOutline:
 
     def as_json(self) -> dict[str, Any]:
         old = set(self.before)
-        fields = [{"name": f.name, "type": f.type.value, "new": f not in old} for f in self.after or ()]
+        fields = [field.as_json() | {"new": field not in old} for field in self.after or ()]
         return {
             "sentence": self.stage.sentence() if self.stage else self.title,
             "fields": fields or None,
             "problem": self.problem and self.problem.as_json(),
             "conditions": conditions(self.draft),
+            "joined": self.joined and self.joined.as_json(),
         }
 
 
@@ -42,6 +45,10 @@ class StageOutline:
 class Outline:
     plan: Plan  # of the stages before the first faulty one
     stages: list[StageOutline]
+
+    def as_json(self) -> list[dict[str, Any]]:
+        explained = zip_longest(self.stages, self.plan.explain())
+        return [stage.as_json() | {"plan": lines or []} for stage, lines in explained]
 
 
 References = Callable[[str], Schema]
@@ -60,19 +67,33 @@ def outline(
     for index, draft in enumerate(stages):
         before, stage, problem = plan.schema, None, None
         reached = len(plan.stages) == index
+        context = Context(before, time_zone, references, streams)
         switched_off = isinstance(draft, dict) and draft.get("enabled") is False
         try:
             if index >= MAX_STAGES:
                 raise Problem(f"An exploration has at most {MAX_STAGES} stages.", code="limit")
             stage = declared("stage", STAGES, draft)
             if reached and not switched_off:
-                plan = plan.then(stage.lower(Context(before, time_zone, references, streams)))
+                plan = plan.then(stage.lower(context))
         except Problem as found:
             problem = None if switched_off else found
         if reached and switched_off:
             plan = plan.then([])
-        outlines.append(StageOutline(draft, stage, problem, before, plan.schema if len(plan.stages) > index else None))
+        after = plan.schema if len(plan.stages) > index else None
+        outlines.append(
+            StageOutline(draft, stage, problem, before, after, _joined(draft, context) if reached else None)
+        )
     return Outline(plan, outlines)
+
+
+def _joined(draft: Draft, context: Context) -> Schema | None:
+    if not (left_out := reading_joined(draft)):
+        return None
+    try:
+        rest = declared("stage", STAGES, {name: value for name, value in draft.items() if name not in left_out})
+        return rest.lower(context)[-1].schema
+    except Problem:
+        return None
 
 
 def build_plan(
