@@ -11,7 +11,7 @@ PAGES := osa/static/index.html
 KERNELS := .venv/kernels.compiled
 OPENAPI := frontend/node_modules/.cache/openapi.json
 
-.PHONY: run install test lint format api-types requirements $(OPENAPI)
+.PHONY: run install test lint format api-types reference requirements $(OPENAPI)
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -42,6 +42,9 @@ format: .venv/dev.installed $(MODULES)
 
 api-types: $(OPENAPI)
 	$(NPM) run api-types
+
+reference: | .venv/dev.installed
+	.venv/bin/python -m osa.engine.formulas.reference > docs/functions.md
 
 # Pins stay as they are unless pyproject.toml rules them out. To move them all: make requirements OPTIONS=--upgrade
 requirements: | .venv/dev.installed

@@ -8,6 +8,7 @@ from osa.connectors.formats.raw import Column, Raw, nulls
 from osa.connectors.limits import MAX_FIELD_NAME, check_field_count
 from osa.connectors.reading import NOTHING_SET_ASIDE, Decoded, Reading
 from osa.connectors.values.convert import WORDS, are_compact_dates, convert, misfits, unix_numbers
+from osa.connectors.values.elements import described
 from osa.connectors.values.habits import Habits, Typed
 from osa.connectors.values.infer import has_fractions, infer_type
 from osa.connectors.values.times import unit_of
@@ -100,7 +101,16 @@ class Typist:
             rows, text = unfit
             reasons = self._reasons(field, typed, rows, text, ", so it was left empty.")
             self._report("value", self._positions(rows), reasons, text)
-        return field, typed.values
+        return self._with_elements(field, typed.values) if field.type is FieldType.LIST else field, typed.values
+
+    def _with_elements(self, field: Field, lists: pl.Series) -> Field:
+        """A list's elements are learnt from the data, also where its shape is fixed."""
+        elements, unfit = described(lists, field.elements, is_whole=self._is_file)
+        for element, rows, text in unfit:
+            inside = Field(f"{field.name}.{element.name}".removesuffix("."), element.type)
+            reasons = self._reasons(inside, Typed(text), rows, text, ", so it reads as empty.")
+            self._report("value", self._positions(rows), reasons, text)
+        return replace(field, elements=elements)
 
     def _reasons(self, field: Field, typed: Typed, rows: pl.Series, text: pl.Series, ending: str) -> pl.Series:
         value = "“" + text.str.slice(0, _SHOWN) + f"” in “{field.name}” "

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from osa.connectors.spelling import Spelling, TimeUnit
-from osa.engine.schema import EVENT_TIME, Field, Schema
+from osa.engine.schema import EVENT_TIME, Schema
 
 # One row for each event that was set aside (kind "event") and each value that became null (kind "value").
 NOTHING_SET_ASIDE = pl.DataFrame(schema=dict.fromkeys(("kind", "place", "reason", "text"), pl.String))
@@ -33,7 +33,7 @@ class Reading:
     @property
     def schema(self) -> Schema:
         """The fields of what is read."""
-        fields = [Field(self.kept_name(field.name), field.type) for field in self.shape or ()]
+        fields = [field.named(self.kept_name(field.name)) for field in self.shape or ()]
         return Schema.of_events(fields) if self.timed else Schema(fields)
 
 

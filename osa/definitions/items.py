@@ -8,13 +8,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from osa.connectors import SINKS, SOURCES, Sink, Source
 from osa.connectors.file import FileSource
 from osa.connectors.generator import GeneratorSource
-from osa.connectors.limits import MAX_FIELD_NAME, MAX_FIELDS
+from osa.connectors.limits import MAX_DEPTH, MAX_FIELD_NAME, MAX_FIELDS
 from osa.connectors.reading import Reading
 from osa.connectors.spelling import Spelling, TimeUnit
 from osa.engine.declarations import MAX_NAME, Declaration, TimeZone, declared, widget
 from osa.engine.durations import Duration
 from osa.engine.problems import Problem, located
-from osa.engine.schema import Field as SchemaField
 from osa.engine.schema import FieldType, Schema
 from osa.engine.stages import referenced, rename_reference
 
@@ -81,9 +80,24 @@ class _Shaped(Item):
         return self.model_copy(update={"shape": new}) if (kind, old) == ("shape", self.shape) else self
 
 
+class ListElement(Declaration):
+    keys: list[Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=MAX_FIELD_NAME)]] = Field(
+        [], max_length=MAX_DEPTH, title="Keys", description="What leads to it in an object. None for a plain value."
+    )
+    type: FieldType = Field(title="Type", description="What kind of value it is.")
+    elements: list["ListElement"] = Field([], max_length=MAX_FIELDS, title="Elements", description="Of a list.")
+
+
 class ShapeField(Declaration):
     name: str = Field(min_length=1, max_length=MAX_FIELD_NAME, title="Name", description="As it is in the data.")
     type: FieldType = Field(title="Type", description="What kind of value it holds.")
+    elements: list[ListElement] = Field(
+        [],
+        max_length=MAX_FIELDS,
+        title="Elements",
+        description="What a list holds. The data adds to this.",
+        exclude_if=lambda elements: not elements,
+    )
 
 
 class Shape(Item):
@@ -103,7 +117,7 @@ class Shape(Item):
         return self
 
     def as_schema(self) -> Schema:
-        return Schema(SchemaField(field.name, field.type) for field in self.fields)
+        return Schema.from_json(field.model_dump() for field in self.fields)
 
 
 def _tolerance(text: str) -> str:

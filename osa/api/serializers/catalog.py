@@ -122,10 +122,12 @@ class DeclaredSerializer(Form):
 
 class FunctionHelpSerializer(Form):
     name = s.CharField()
+    aliases = s.ListField(child=s.CharField(), help_text="Other names that it goes by.")
     signature = s.CharField()
     category = s.CharField()
     help = s.CharField()
     example = s.CharField()
+    result = s.CharField(help_text="What the example gives.")
     summary = s.BooleanField()
     takes = s.ListField(child=s.ChoiceField(FIELD_TYPES), help_text="The types that its first argument can have.")
 

@@ -27,6 +27,9 @@ class JsonObject(s.DictField):
 class FieldSerializer(Form):
     name = s.CharField(trim_whitespace=False)
     type = s.ChoiceField(FIELD_TYPES)
+    elements = s.ListField(
+        child=JsonObject(), required=False, help_text="What a list holds: `{keys, type}` for each value in an element."
+    )
 
 
 def field_list(**options: Any) -> Any:

@@ -11,6 +11,7 @@ from osa.connectors.values.habits import Habits, Typed
 from osa.connectors.values.numbers import finite, read_numbers, whole
 from osa.connectors.values.times import from_unix, in_range, read_times
 from osa.engine.durations import LONGEST, SECOND, Duration
+from osa.engine.formulas.values import truth
 from osa.engine.schema import FieldType
 
 WORDS = {
@@ -22,8 +23,6 @@ WORDS = {
     FieldType.LIST: "a list",
 }
 NO_VALUE = ["", "na", "n/a", "#n/a", "null"]  # in a field that is not text, and in any letter case
-_TRUTH = dict.fromkeys(("true", "t", "yes", "y", "on", "1"), True)
-_TRUTH |= dict.fromkeys(("false", "f", "no", "n", "off", "0"), False)
 _COMPACT_DATE = r"^((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(\d{6})?$"
 
 
@@ -40,8 +39,7 @@ def convert(column: Column, kind: FieldType, habits: Habits) -> Typed:
     text = column.as_text()
     if kind is FieldType.LIST:
         return Typed(pl.Series("", [_list(value) for value in text.to_list()], pl.String))
-    word = pl.first().str.strip_chars().str.to_lowercase()
-    return Typed(text.to_frame().select(word.replace_strict(_TRUTH, default=None, return_dtype=pl.Boolean)).to_series())
+    return Typed(text.to_frame().select(truth(pl.first())).to_series())
 
 
 def misfits(column: Column, values: pl.Series) -> tuple[pl.Series, pl.Series] | None:

@@ -2,19 +2,29 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, reduce
 from typing import Any
 
 import polars as pl
 
 from osa.engine.formulas.values import finite, from_iso, from_seconds, integer, once
-from osa.engine.schema import Element, FieldType
+from osa.engine.schema import Element, Elements, FieldType, merged
 
 _Layout = dict[str, Any]  # a key leads to another layout, or to the type that DuckDB is to give
 
 
 def can_be_read(key: str) -> bool:
     return bool(key) and "\0" not in key
+
+
+def by_name(elements: Elements) -> dict[str, Elements]:
+    """Keys that differ only in letter case name one field, of one type. The names are folded."""
+    groups: dict[str, list[Element]] = {}
+    for element in elements:
+        groups.setdefault(element.name.casefold(), []).append(element)
+    shared = {name: merged(tuple(replace(each, keys=()) for each in group))[0] for name, group in groups.items()}
+    return {name: tuple(replace(shared[name], keys=each.keys) for each in group) for name, group in groups.items()}
 
 
 def as_type(text: pl.Expr, type: FieldType, zone: str) -> pl.Expr:
@@ -65,7 +75,6 @@ def nested_texts_of(lists: pl.Expr, *spellings: Element) -> pl.Expr:
 
 
 def first_filled(texts: Sequence[pl.Series]) -> pl.Series:
-    """Keys that differ only in letter case are one field."""
     return reduce(pl.Series.fill_null, texts)
 
 

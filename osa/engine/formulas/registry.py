@@ -1,8 +1,10 @@
 """The functions and operators that formulas know. Each is a Python function whose annotations give its types."""
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
@@ -123,16 +125,31 @@ class Function:
     def signature(self) -> str:
         return f"{self.name}({max((form.usage for form in self.forms), key=len)})"
 
+    @property
+    def result(self) -> str:
+        """What its example gives, as a person would write it."""
+        if isinstance(self.gives, str):
+            return f"'{self.gives}'"
+        if isinstance(self.gives, float):
+            return f"{self.gives:.12g}"
+        if isinstance(self.gives, datetime):
+            return self.gives.strftime("%Y-%m-%d %H:%M")
+        if isinstance(self.gives, timedelta):
+            return pl.Series([self.gives]).dt.to_string("polars").item()
+        return json.dumps(self.gives, ensure_ascii=False, default=str)
+
     def as_json(self) -> dict[str, Any]:
         first = {get_args(form.parameters[0].annotation)[1] for form in self.forms if form.parameters}
         numeric = bool(first & {FieldType.NUMBER, "whole"})
         takes = [each for each in FieldType if first & {each, *SHARED, "shown"} or (numeric and each.is_numeric)]
         return {
             "name": self.name,
+            "aliases": self.aliases,
             "signature": self.signature,
             "category": self.category,
             "help": self.help,
             "example": self.example,
+            "result": self.result,
             "summary": self.is_summary,
             "takes": [each.value for each in takes],
         }

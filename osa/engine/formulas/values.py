@@ -14,6 +14,8 @@ MAX_ADDED = 10_000  # bytes that a function may add to its longest text or list,
 
 _DATE, _MINUTE, _SECOND = r"^\d{4}-\d\d-\d\d", r"T\d\d:\d\d", r"T\d\d:\d\d:[0-5]\d(\.\d{1,9})?"
 _OFFSET = r"(Z|[-+]\d\d(:?\d\d)?)$"
+_TRUTH = dict.fromkeys(("true", "t", "yes", "y", "on", "1"), True)
+_TRUTH |= dict.fromkeys(("false", "f", "no", "n", "off", "0"), False)
 
 _step: ContextVar[Callable[[pl.Expr], pl.Expr] | None] = ContextVar("step", default=None)
 
@@ -100,6 +102,10 @@ def integer(value: pl.Expr) -> pl.Expr:
 
 def duration(micros: pl.Expr) -> pl.Expr:
     return integer(micros).cast(FieldType.DURATION.dtype)
+
+
+def truth(text: pl.Expr) -> pl.Expr:
+    return text.str.strip_chars().str.to_lowercase().replace_strict(_TRUTH, default=None, return_dtype=pl.Boolean)
 
 
 def from_seconds(seconds: pl.Expr) -> pl.Expr:

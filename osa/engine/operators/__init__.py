@@ -6,6 +6,7 @@ import polars as pl
 
 from osa.engine.operators import stateless
 from osa.engine.operators.base import Operator
+from osa.engine.operators.expand import Expand
 from osa.engine.operators.merge import Merge
 from osa.engine.operators.order import Order
 from osa.engine.plan import keyed, nodes, windows
@@ -53,6 +54,8 @@ def operator_for(node: nodes.Node, references: Mapping[str, pl.DataFrame]) -> Op
             return stateless.Assign(node)
         case nodes.Select():
             return stateless.Select(node)
+        case nodes.Expand():
+            return Expand(node)
         case nodes.Lookup():
             from osa.engine.operators.lookup import Lookup
 

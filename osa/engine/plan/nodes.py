@@ -6,10 +6,11 @@ from typing import ClassVar
 
 from osa.engine.formulas import Formula, Tally
 from osa.engine.plan import windows
-from osa.engine.schema import EVENT_TIME, Field, FieldType, Schema
+from osa.engine.schema import EVENT_TIME, Elements, Field, FieldType, Schema
 
 WINDOW_START = "window_start"
 WINDOW_END = "window_end"
+POSITION = "position"
 
 
 def hidden(name: str) -> str:
@@ -157,6 +158,22 @@ class Select(Node):
 
     def describe(self) -> str:
         return f"Keep {len(self.schema)} fields"
+
+
+@dataclass(frozen=True)
+class Expand(Node):
+    """Gives an event for each element of a list, with its position."""
+
+    source: str
+    kept: Mapping[str, str]  # a field of the result, and the input field behind it
+    parts: Mapping[str, Elements]  # a field of the result, and each way in which the elements spell its key
+    zone: str
+
+    def reads(self, wanted: set[str]) -> set[str]:
+        return {source for name, source in self.kept.items() if name in wanted} | {self.source}
+
+    def describe(self) -> str:
+        return f"Expand {self.source}"
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ for _name in (
     "rules",
     "lookup",
     "select",
+    "expand",
     "join",
     "union",
     "previous",

@@ -24,7 +24,7 @@ from osa.engine.formulas.registry import (
     function,
 )
 from osa.engine.formulas.time_formats import TimeFormat
-from osa.engine.formulas.values import duration, finite, from_iso, integer, timestamp
+from osa.engine.formulas.values import duration, finite, from_iso, integer, timestamp, truth
 from osa.engine.formulas.zones import Zone, in_each_zone
 from osa.engine.problems import Problem
 
@@ -35,8 +35,6 @@ OracleNumber = Annotated[NumberFormat, Written(number_formats.oracle_format)]
 SheetTime = Annotated[TimeFormat, Written(time_formats.sheet_format)]
 OracleTime = Annotated[TimeFormat, Written(time_formats.oracle_format)]
 
-TRUTH = dict.fromkeys(("true", "t", "yes", "y", "on", "1"), True)
-TRUTH |= dict.fromkeys(("false", "f", "no", "n", "off", "0"), False)
 _MARCH_8 = datetime(2026, 3, 8, 14, 30, tzinfo=UTC)
 _UNITS = {"w": 7 * DAY, "d": DAY, "h": HOUR, "m": MINUTE, "s": SECOND, "ms": 1000, "[uµ]s": 1}
 
@@ -146,7 +144,7 @@ def _boolean_to_integer(value: Boolean) -> Integer:
 @entry("to_boolean", "to_boolean('Yes')", True)
 def _to_boolean(value: Text) -> Boolean:
     """True for 'true', 'yes', 'on' and any number but 0; false for 'false', 'no', 'off' and 0."""
-    return value.str.strip_chars().str.to_lowercase().replace_strict(TRUTH, default=None, return_dtype=pl.Boolean)
+    return truth(value)
 
 
 @also("to_boolean")

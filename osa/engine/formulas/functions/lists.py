@@ -7,7 +7,7 @@ from typing import Annotated
 
 import polars as pl
 
-from osa.engine.formulas.elements import as_type, can_be_read, nested_texts_of
+from osa.engine.formulas.elements import as_type, by_name, can_be_read, nested_texts_of
 from osa.engine.formulas.functions.searching import at_position
 from osa.engine.formulas.functions.text import count_of
 from osa.engine.formulas.registry import (
@@ -38,7 +38,7 @@ from osa.engine.formulas.values import (
     size,
 )
 from osa.engine.problems import Problem, unknown
-from osa.engine.schema import Element, FieldType, merged
+from osa.engine.schema import Element, Elements, FieldType, merged
 
 entry = partial(function, "Lists")
 
@@ -55,14 +55,14 @@ def list_of(text: pl.Expr, *values: Typed) -> Typed:
     return Typed(text, FieldType.LIST, merged(*((Element((), each.type, each.elements),) for each in values)))
 
 
-def _elements(list_: Typed, key: str, guess: FieldType) -> list[Element]:
+def _elements(list_: Typed, key: str, guess: FieldType) -> Elements:
     """What a key names: several elements if the data spells it in several ways. Of an unknown list, a guess."""
     if not list_.elements:
         keys = tuple(key.split(".")) if key else ()
         if not all(map(can_be_read, keys)):
             raise unknown("key", key, [])
-        return [Element(keys, guess)]
-    if found := [each for each in list_.elements if each.name.casefold() == key.strip().casefold()]:
+        return (Element(keys, guess),)
+    if found := by_name(list_.elements).get(key.strip().casefold()):
         return found
     names = [each.name for each in list_.elements if each.name]
     if not key:
