@@ -28,7 +28,7 @@ def summarize(by: str, window: dict[str, Any], formula: str) -> Stages:
 LOOKUP = [{"type": "lookup", "reference": "owners", "on": [{"left": "device", "right": "device"}]}]
 EDITS: dict[str, Stages] = {
     "no stage": [],
-    **{name: query.stages for name, query in QUERIES.items()},
+    **{name: QUERIES[name].stages for name in ("filter", "tumble", "hop", "sliding")},
     "rules": [
         {
             "type": "rules",
