@@ -82,9 +82,12 @@ class Editor:
         box.fill(text)
         box.blur()
 
-    def add(self, title):
-        self.press("Add a stage")
-        self.pick(title)
+    def add(self, title, by="Add a stage"):
+        stages = self.page.get_by_role("region", name=re.compile(r"^Stage \d+$"))
+        before = stages.count()
+        self.press(by)
+        self.confirm(title)
+        expect(stages).to_have_count(before + 1)
 
     def stage(self, number):
         return self.page.get_by_role("region", name=f"Stage {number}", exact=True)

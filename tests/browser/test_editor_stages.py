@@ -184,8 +184,7 @@ def test_stages_are_inserted_switched_off_duplicated_dragged_and_deleted(explore
     editor.act(1, "Duplicate")
     editor.fill("Value", "35")
     editor.shows("amount", "40.00")
-    editor.press("Insert a stage before stage 1")
-    editor.pick("Select")
+    editor.add("Select", by="Insert a stage before stage 1")
     expect(editor.stage(1)).to_contain_text("Keep 5 fields")
     editor.act(1, "Delete")
 

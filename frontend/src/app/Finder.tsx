@@ -1,11 +1,12 @@
 // Ctrl-K: finds any item or action.
 import { Combobox, Group, Modal, Text, TextInput, useCombobox } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconFileImport, IconLayoutList, IconPlus, IconSearch, IconStar } from "@tabler/icons-react";
+import { IconFileImport, IconLayoutGrid, IconLayoutList, IconPlus, IconSearch, IconStar } from "@tabler/icons-react";
 import { useEffect, useState } from "react";
 import { useNavigate } from "react-router";
 import { useExplore } from "@/components/itemActions";
 import { CREATABLE, itemPath, KINDS } from "@/components/kinds";
+import { givesEvents } from "@/lib/api/explore";
 import { useItemPages } from "@/lib/api/items";
 import { useCanEdit } from "@/lib/api/session";
 import { useReturnFocus } from "@/lib/useReturnFocus";
@@ -25,17 +26,16 @@ function useChoices(text: string): { items: Choice[]; actions: Choice[]; searchi
   const changes = [
     ...CREATABLE.map((kind) => go(`New ${kind}`, IconPlus, `/new/${kind}`)),
     go("Import a bundle", IconFileImport, "/catalog?import=1"),
-    ...(text ? found : [])
-      .filter((item) => item.kind === "stream")
-      .map((item) => ({
-        label: `Explore ${item.name}`,
-        icon: KINDS.exploration.icon,
-        run: () => explore.mutate(item),
-      })),
+    ...(text ? found : []).filter(givesEvents).map((item) => ({
+      label: `Explore ${item.name}`,
+      icon: KINDS.exploration.icon,
+      run: () => explore.mutate(item),
+    })),
   ];
   const actions = [
     ...(useCanEdit() ? changes : []),
     go("Catalog", IconLayoutList, "/catalog"),
+    go("Gallery of patterns", IconLayoutGrid, "/gallery"),
     go("Favourites", IconStar, "/catalog?favourite=true"),
     useSchemeAction(),
     ...useAccountActions(),

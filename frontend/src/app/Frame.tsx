@@ -27,9 +27,14 @@ export function Frame({ user }: { user: User }) {
             <img src={logo} alt="" width={24} height={24} />
             Open Stream Analytics
           </Link>
-          <Link to="/catalog" className={classes.link} aria-current={/^\/(catalog)?$/.test(pathname) && "page"}>
-            Catalog
-          </Link>
+          <Group gap={4} wrap="nowrap">
+            <Link to="/catalog" className={classes.link} aria-current={/^\/(catalog)?$/.test(pathname) && "page"}>
+              Catalog
+            </Link>
+            <Link to="/gallery" className={classes.link} aria-current={pathname === "/gallery" && "page"}>
+              Gallery
+            </Link>
+          </Group>
         </Group>
         <UnstyledButton className={classes.find} onClick={() => setFinding(true)}>
           <IconSearch size={15} />

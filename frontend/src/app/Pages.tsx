@@ -12,6 +12,7 @@ import { Frame } from "./Frame";
 
 const EditorPage = lazy(() => import("@/features/editor/EditorPage"));
 const EditPage = lazy(() => import("@/features/wizard/EditPage"));
+const GalleryPage = lazy(() => import("@/features/gallery/GalleryPage"));
 const ItemPage = lazy(() => import("@/features/item/ItemPage"));
 const NewPage = lazy(() => import("@/features/wizard/NewPage"));
 const SignInPage = lazy(() => import("@/features/accounts/SignInPage"));
@@ -42,6 +43,7 @@ function PagesFor({ session: { user, needs_setup } }: { session: Session }) {
       <Route element={<Frame user={user} />}>
         <Route index element={<CatalogPage />} />
         <Route path="catalog" element={<CatalogPage />} />
+        <Route path="gallery" element={<GalleryPage />} />
         <Route path="items/:id" element={<ItemPage />} />
         <Route path="explorations/:id" element={<EditorPage />} />
         <Route element={canEdit ? <Outlet /> : refusal}>

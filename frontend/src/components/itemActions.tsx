@@ -13,11 +13,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { api, problemOf } from "@/lib/api/client";
-import { explore } from "@/lib/api/explore";
+import { explore, givesEvents } from "@/lib/api/explore";
 import { refreshCatalog, rememberItem, useNeighbours } from "@/lib/api/items";
 import { queryClient } from "@/lib/api/queryClient";
 import { useCanEdit } from "@/lib/api/session";
-import type { Item, ItemName, Kind } from "@/lib/api/types";
+import type { Declared, Item, ItemName, Kind } from "@/lib/api/types";
 import { notifyDone, notifyError } from "@/lib/notify";
 import { Dialog } from "./Dialog";
 import { itemPath, KindIcon } from "./kinds";
@@ -59,14 +59,19 @@ export function FavouriteStar({ item }: { item: Item }) {
   );
 }
 
-export function useExplore() {
+/** The editor adds a stage of the type `first` as it opens. */
+export function useExplore(first?: Declared) {
   const navigate = useNavigate();
-  return useMutation({ mutationFn: explore, onSuccess: (made) => navigate(itemPath(made)), onError: notifyError });
+  return useMutation({
+    mutationFn: (source: Item) => explore(source, first && `– ${first.title}`),
+    onSuccess: (made) => navigate(itemPath(made), { state: { first: first?.type } }),
+    onError: notifyError,
+  });
 }
 
 export function ExploreButton({ item, ...look }: { item: Item } & ButtonProps) {
   const start = useExplore();
-  if (!useCanEdit() || item.kind !== "stream") return null;
+  if (!useCanEdit() || !givesEvents(item)) return null;
   return (
     <Button {...look} aria-label={`Explore ${item.name}`} loading={start.isPending} onClick={() => start.mutate(item)}>
       Explore

@@ -26,6 +26,7 @@ _WORDS = {
     "is null": "is empty",
     "is not null": "is not empty",
 }
+_BETWEEN_FIELDS = ("=", "!=", "<", "<=", ">", ">=")
 _LARGEST_EXACT = 2**53  # in a browser
 
 
@@ -54,6 +55,8 @@ def _row(node: Node) -> Condition | None:
         operator = _NEGATIONS.get(node.name)
     if operator not in _WORDS or not node.arguments or not isinstance(node.arguments[0], FieldName):
         return None
+    if operator in _BETWEEN_FIELDS and isinstance(other := node.arguments[-1], FieldName):
+        return {"field": node.arguments[0].name, "op": operator, "values": [], "other": other.name}
     values = [each.value for each in node.arguments[1:] if isinstance(each, Constant) and _is_plain(each.value)]
     if len(values) != len(node.arguments) - 1:
         return None
@@ -70,7 +73,7 @@ def _words(condition: Condition, nested: bool = True) -> str:
     if "field" in condition:
         shown = [f"“{value}”" if isinstance(value, str) else str(value).lower() for value in condition["values"]]
         joined = (" and " if "between" in condition["op"] else ", ").join(shown[:5] + ["…"] * (len(shown) > 5))
-        return f"{condition['field']} {_WORDS[condition['op']]} {joined}".rstrip()
+        return f"{condition['field']} {_WORDS[condition['op']]} {condition.get('other', joined)}".rstrip()
     ((group, parts),) = condition.items()
     joined = (" and " if group == "all" else " or ").join(map(_words, parts))
     return f"({joined})" if nested and len(parts) > 1 else joined

@@ -114,7 +114,7 @@ def starts(value: str | int) -> Any:
     """What the editor fills a setting with at first, from the data.
 
     A condition holds for a `high` or a `usual` value, or for the `first` or `second` state seen. A duration is so many
-    times the usual gap between a key's events.
+    times the usual gap between a key's events. A field is one that tells a `state`.
     """
     return Field(json_schema_extra={"x-start": value})
 

@@ -10,7 +10,7 @@ from osa.engine.formulas.syntax import quoted
 from osa.engine.plan import keyed, nodes
 from osa.engine.problems import located
 from osa.engine.schema import EVENT_TIME
-from osa.engine.stages.base import BLANK_IS_NONE, Context, FieldNames, Keyed, about, listed, stage
+from osa.engine.stages.base import BLANK_IS_NONE, Context, FieldNames, Keyed, about, listed, stage, starts
 from osa.engine.stages.steps import Steps
 
 
@@ -60,6 +60,7 @@ class Change(_Comparing):
     model_config = about("Change", "Trends", "When did the status change?")
 
     type: Literal["change"] = "change"
+    fields: Annotated[FieldNames, starts("state")] = Field(title="A change in any of", min_length=1)
 
     def lower(self, context: Context) -> list[nodes.Node]:
         steps, earlier = self.recall(context)

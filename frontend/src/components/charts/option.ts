@@ -1,27 +1,14 @@
-/** A drawing as ECharts options. Tooltips are built of text nodes, so users' text is never markup. */
+/** A drawing as ECharts options. */
 import type { EChartsOption, SeriesOption } from "echarts";
 
-import { formatCount, formatNumber, formatValue, wallTime, zoneOffset } from "../results/format";
+import { formatCount, formatNumber, formatValue, wallTime } from "../results/format";
 import { isCoordinate } from "../results/roles";
 import { type Field, findField } from "../results/types";
+import { type Look, styleOf, timeAxis, tooltipNode } from "./look";
 import { type ChartSettings, type Drawing, groups } from "./settings";
 
 const COLOURS = ["orange-6", "teal-6", "pink-5", "cyan-4", "yellow-5", "grape-7", "lime-6", "red-9", "gray-5"];
 const FEW_POINTS = 60;
-
-const days = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
-
-/** `8 Mar`, or the year on its first day. */
-function dayLabel(midnight: number): string {
-  const label = days.format(midnight);
-  return label === "1 Jan" ? String(new Date(midnight).getUTCFullYear()) : label;
-}
-
-export interface Look {
-  timeZone: string;
-  /** Reads a CSS variable of the page's theme. */
-  theme: (variable: string) => string;
-}
 
 interface Hovered {
   seriesIndex: number;
@@ -38,29 +25,13 @@ export function describeChart({ type, x, y, split, combine }: ChartSettings): st
   return `${what} by ${x}${split !== null && type !== "pie" ? `, for each ${split}` : ""}`;
 }
 
-function tooltipNode(title: string, lines: { color: string; name: string; value: string }[]): HTMLElement {
-  const node = (tag: string, style: string, ...children: (Node | string)[]) => {
-    const element = document.createElement(tag);
-    element.style.cssText = style;
-    element.append(...children);
-    return element;
-  };
-  const rows = lines.slice(0, 12).map(({ color, name, value }) => {
-    const dot = node("span", `width:8px;height:8px;border-radius:50%;background:${color}`);
-    return node("div", "display:flex;gap:8px;align-items:center", dot, name, node("b", "margin-left:auto", value));
-  });
-  return node("div", "max-width:360px;overflow:hidden", node("div", "margin-bottom:4px", title), ...rows);
-}
-
 export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSettings, look: Look): EChartsOption {
   const { type } = settings;
   const { timeZone, theme } = look;
   const xField = findField(fields, settings.x);
   const yField = findField(fields, settings.y[0]);
   const timed = xField?.type === "timestamp";
-  const [text, dimmed, border, body] = ["text", "dimmed", "default-border", "body"].map((name) =>
-    theme(`--mantine-color-${name}`),
-  );
+  const { common: base, tooltip, axis, text, dimmed, body } = styleOf(look);
 
   const xText = (x: number | string | undefined) => {
     if (timed && !Number.isNaN(new Date(x ?? "").getTime())) return wallTime(x ?? "", timeZone);
@@ -84,10 +55,8 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
 
   const legend = type === "pie" || drawing.series.length > 1 || settings.split !== null;
   const common: EChartsOption = {
-    animation: false,
-    useUTC: true,
+    ...base,
     color: [theme("--mantine-primary-color-5"), ...COLOURS.map((name) => theme(`--mantine-color-${name}`))],
-    textStyle: { fontFamily: theme("--mantine-font-family"), color: dimmed },
     legend: {
       show: legend,
       type: "scroll",
@@ -99,13 +68,10 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
       pageTextStyle: { color: dimmed },
     },
     tooltip: {
+      ...tooltip,
       trigger: type === "pie" || type === "scatter" ? "item" : "axis",
       formatter,
-      confine: true,
       axisPointer: type === "bar" ? { type: "shadow" } : { type: "line" },
-      backgroundColor: body,
-      borderColor: border,
-      textStyle: { color: text, fontSize: 13 },
     },
   };
   if (type === "pie") {
@@ -122,20 +88,8 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
     };
   }
 
-  // ECharts places ticks in UTC alone. Shifted by the zone's offset, they fall on its round hours and midnights.
-  const shift = timed ? zoneOffset(Number(drawing.series[0]?.points.at(-1)?.[0] ?? 0), timeZone) : 0;
-  const tick = (shifted: number) => {
-    const time = wallTime(shifted - shift, timeZone).slice(11);
-    if (shifted % 86_400_000 === 0 && /^(23|00|01):/.test(time)) return dayLabel(shifted);
-    const fraction = shifted % 1000 ? String((shifted % 1000) / 1000).slice(1) : "";
-    return time.endsWith(":00") && !fraction ? time.slice(0, 5) : time + fraction;
-  };
-  const axis = {
-    axisLine: { lineStyle: { color: border } },
-    axisTick: { show: false },
-    axisLabel: { color: dimmed, hideOverlap: true },
-    splitLine: { lineStyle: { color: border, opacity: 0.5 } },
-  };
+  const time = timed && timeAxis(look, Number(drawing.series[0]?.points.at(-1)?.[0] ?? 0));
+  const shift = time ? time.shift : 0;
   const series = drawing.series.map(({ name, points }): SeriesOption => {
     const data = points.map(([x, y]) => [typeof x === "number" ? x + shift : x, y]);
     const few = points.length <= FEW_POINTS;
@@ -170,8 +124,8 @@ export function chartOption(drawing: Drawing, fields: Field[], settings: ChartSe
             rotate: drawing.categories.length > 8 ? 60 : 0,
           },
         }
-      : timed
-        ? { ...axis, type: "time", axisLabel: { ...axis.axisLabel, formatter: tick } }
+      : time
+        ? time.axis
         : { ...axis, type: "value", scale: true },
     yAxis: { ...axis, type: "value", scale: type === "line" || type === "scatter" },
     series,

@@ -13,9 +13,11 @@ const UNITS: Record<string, string> = {
   mo: "month",
 };
 
-type Props = Pick<WidgetProps<string>, "value" | "onChange" | "label" | "description" | "error">;
+type Props = Pick<WidgetProps<string>, "value" | "onChange" | "label" | "description" | "error"> & {
+  required?: boolean;
+};
 
-export function DurationInput({ value, onChange, label, description, error }: Props) {
+export function DurationInput({ value, onChange, label, description, error, required = true }: Props) {
   const id = useId();
   const [, count = "", written] = /^\s*([\d.]*)\s*(.*?)\s*$/.exec(value ?? "") ?? [];
   const [lastUnit, setLastUnit] = useState("m");
@@ -34,6 +36,7 @@ export function DurationInput({ value, onChange, label, description, error }: Pr
           id={id}
           w={90}
           value={count}
+          placeholder={required ? undefined : "None"}
           onChange={(typed) => change(typed, unit)}
           allowNegative={false}
           error={Boolean(error)}

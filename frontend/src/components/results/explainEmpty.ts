@@ -27,12 +27,20 @@ function noEvents({ state, set_aside }: PreviewStatus, source: string): Explanat
   return { title: "Nothing is arriving", detail: `“${source}” has sent no events. They will show here as they come.` };
 }
 
-export function explainEmpty(results: Results, source: string, stages: Stage[], timeZone: string): Explanation {
+/** `advice` says what to try when a stage is a pattern and nothing matches it. */
+export function explainEmpty(
+  results: Results,
+  source: string,
+  stages: Stage[],
+  timeZone: string,
+  advice?: (stage: Stage) => string | undefined,
+): Explanation {
   const { counts, status } = results;
   const stage = counts.findIndex((count) => count === 0);
   if (stage <= 0) return noEvents(status, source);
   const taken = plural(counts[stage - 1] ?? 0, "event");
-  const type = stages[stage - 1]?.type;
+  const settings = stages[stage - 1] ?? { type: "" };
+  const { type } = settings;
   const own = stage === results.stage;
   if (type === "filter") {
     const hint = status.hint?.stage === stage ? status.hint : undefined;
@@ -48,9 +56,23 @@ export function explainEmpty(results: Results, source: string, stages: Stage[], 
   }
   const subject = own ? "This stage" : `Stage ${stage}`;
   const closes = nextClose(status, timeZone);
-  if (type === "lookup") {
-    return { title: `${subject} found no match for ${taken}`, detail: "Check the fields that it matches on.", stage };
+  const others = stages.slice(0, stage).some((each) => each.stream || each.query || each.reference === status.held_by);
+  if (status.held_by && others) {
+    const detail = `Events are taken in time order, and “${status.held_by}” has not got as far as the rest.`;
+    return { title: `Waiting for events of “${status.held_by}”`, detail, stage };
   }
-  if (closes) return { title: closes, detail: `${subject} has taken in ${taken}, and gives its results then.`, stage };
+  if (settings.on) {
+    const times = settings.within ? ", and that the two streams have events that close in time" : "";
+    const detail = `Check the fields that it matches on${times}.`;
+    return { title: `${subject} found no match for ${taken}`, detail, stage };
+  }
+  const tip = advice?.(settings);
+  if (closes && (!tip || settings.window)) {
+    return { title: closes, detail: `${subject} has taken in ${taken}, and gives its results then.`, stage };
+  }
+  if (tip) {
+    const yet = status.state === "ended" ? "" : " yet";
+    return { title: `No match${own ? "" : ` at stage ${stage}`}${yet} among ${taken}`, detail: tip, stage };
+  }
   return { title: `${subject} gave no results`, detail: `It has taken in ${taken}.`, stage };
 }

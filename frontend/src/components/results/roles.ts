@@ -18,6 +18,18 @@ export function isCategory(field: Field): boolean {
   return field.type === "integer" && named(field, /(^|[\W_])(id|key|code|no|zip|year|month|week|day|hour|minute)$/);
 }
 
+/** It names a thing, such as a device or an order. */
+export const isIdentifier = (field: Field): boolean =>
+  (field.type === "text" || field.type === "integer") &&
+  named(field, /(^|[\W_])(id|key|no|number|card|device|sensor|machine|user|customer|account|vehicle|symbol)$/);
+
+/** It says what happened, or how things stand. */
+export const isState = (field: Field): boolean =>
+  isCategory(field) && named(field, /(^|[\W_])(status|state|type|kind|event|action|step|stage)$/);
+
+/** A number that tells a time. */
+export const isMoment = (field: Field): boolean => named(field, /(^|[\W_])(time|timestamp|ts|date|at)$/);
+
 /** A quantity, worth averaging or drawing. */
 export const isMeasure = (field: Field): boolean => isNumeric(field) && !isCategory(field) && !isCoordinate(field);
 

@@ -23,6 +23,8 @@ export interface Comparison {
   op: string;
   /** A value that has not been filled in is undefined. */
   values: (Literal | undefined)[];
+  /** The field that it is compared with, in place of a value. Empty while none is picked. */
+  other?: string;
 }
 export type Group = { all: Condition[] } | { any: Condition[] };
 export type Condition = Group | Comparison | { formula: string };
@@ -32,6 +34,10 @@ export interface StageOutline {
   fields: Field[] | null;
   problem: Problem | null;
   conditions: Record<string, Group>;
+  /** The fields of a joined pair, for a stage that has a condition on them. */
+  joined: Field[] | null;
+  /** The steps that compute it. */
+  plan: string[];
 }
 
 export interface Outline {
@@ -51,6 +57,10 @@ export interface PreviewStatus {
   history_cut: boolean;
   /** A summary reaches further back than the preview reads. */
   partial: boolean;
+  /** Of several inputs, the one whose clock is behind the others'. */
+  held_by: string | null;
+  /** An exploration that it reads is failing, or is no longer published. */
+  upstream_error: string | null;
   first_time: string | null;
   last_time: string | null;
   hint: { stage: number; field: string; value: string; suggestion: string } | null;
@@ -97,6 +107,10 @@ export const EVENT_TIME = "event_time";
 export function isNumeric(field: Field): boolean {
   return field.type === "integer" || field.type === "number";
 }
+
+/** The two can be compared. */
+export const goesWith = (one: Field, other: Field): boolean =>
+  one.type === other.type || (isNumeric(one) && isNumeric(other));
 
 /** Field names match in any letter case. */
 export function findField(fields: Field[], name: string | null | undefined): Field | undefined {

@@ -7,6 +7,7 @@ import {
   IconArrowForwardUp,
   IconCloudCheck,
   IconEye,
+  IconListNumbers,
   IconPencil,
   IconSitemap,
 } from "@tabler/icons-react";
@@ -22,6 +23,7 @@ import { useEditor } from "./context";
 import { closeDefinition, same } from "./draft/definition";
 import { savedOf } from "./draft/useDraft";
 import classes from "./editor.module.css";
+import { Plan } from "./Plan";
 import { PublishButton } from "./publish/PublishButton";
 import { IconButton } from "./widgets/parts";
 
@@ -131,7 +133,7 @@ function UndoButtons() {
 
 export function Toolbar() {
   const { item, definition, readOnly } = useEditor();
-  const [open, setOpen] = useState<"rename" | "topology" | null>(null);
+  const [open, setOpen] = useState<"rename" | "plan" | "topology" | null>(null);
   const close = () => setOpen(null);
   return (
     <Group className={classes.toolbar} gap="sm" wrap="nowrap">
@@ -149,6 +151,15 @@ export function Toolbar() {
           variant="subtle"
           color="gray"
           px="xs"
+          leftSection={<IconListNumbers size={16} stroke={1.75} />}
+          onClick={() => setOpen("plan")}
+        >
+          Plan
+        </Button>
+        <Button
+          variant="subtle"
+          color="gray"
+          px="xs"
           leftSection={<IconSitemap size={16} stroke={1.75} />}
           onClick={() => setOpen("topology")}
         >
@@ -157,6 +168,9 @@ export function Toolbar() {
         <PublishButton />
       </Group>
       {open === "rename" && <RenameDialog onClose={close} />}
+      <Modal opened={open === "plan"} onClose={close} title="How the draft is computed" size={820}>
+        <Plan />
+      </Modal>
       <Modal opened={open === "topology"} onClose={close} title="Topology" size={900}>
         <Suspense fallback={<Loading />}>
           <Topology id={item.id} />

@@ -1,11 +1,12 @@
 /** A condition as rows in nested all/any groups. */
-import { Group, SegmentedControl, Select, Stack, Text } from "@mantine/core";
+import { Button, Group, SegmentedControl, Select, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import {
   type Comparison,
   type Condition,
   findField,
+  goesWith,
   type Group as Rows,
   type Problem,
 } from "@/components/results/types";
@@ -15,28 +16,33 @@ import { FormulaBox } from "../formula/FormulaBox";
 import { useStageScope } from "../stages/context";
 import { FieldPicker } from "../widgets/FieldPicker";
 import { AddButton, RemoveButton } from "../widgets/parts";
-import { comparisonsFor, EMPTY_ROW, firstComparison, valueCount } from "./comparisons";
+import { comparisonsFor, EMPTY_ROW, firstComparison, takesField, valueCount } from "./comparisons";
 import { isGroup, membersOf, withMembers } from "./print";
 import { ValueInputs } from "./ValueInputs";
 
 const MAX_DEPTH = 3;
 
 function ComparisonRow({ row, onChange }: { row: Comparison; onChange: (row: Comparison) => void }) {
-  const { visible } = useStageScope();
+  const { visible, earlier } = useStageScope();
   const field = findField(visible, row.field) ?? {
     name: row.field,
     type: typeof row.values[0] === "number" ? "number" : "text",
   };
 
+  const others = visible.filter((each) => each !== field && goesWith(each, field));
+  const counterpart = (name: string) => (earlier && findField(visible, earlier + name)?.name) || "";
+
   function pickField(name: string) {
     const next = findField(visible, name);
-    if (next) onChange(row.field && next.type === field.type ? { ...row, field: name } : firstComparison(next));
+    const other = row.other === counterpart(row.field) ? counterpart(name) : row.other;
+    if (next) onChange(row.field && next.type === field.type ? { ...row, field: name, other } : firstComparison(next));
   }
   function pickComparison(op: string) {
     const count = valueCount(op);
     onChange({
       ...row,
       op,
+      other: takesField(op) ? row.other : undefined,
       values: count === "many" ? row.values.filter((value) => value !== undefined) : row.values.slice(0, count),
     });
   }
@@ -57,7 +63,30 @@ function ComparisonRow({ row, onChange }: { row: Comparison; onChange: (row: Com
           />
           {valueCount(row.op) !== 0 && (
             <Group gap={6} flex="1 1 100%" miw={0} align="flex-start">
-              <ValueInputs field={field} comparison={row} onChange={(values) => onChange({ ...row, values })} />
+              {row.other === undefined ? (
+                <ValueInputs field={field} comparison={row} onChange={(values) => onChange({ ...row, values })} />
+              ) : (
+                <FieldPicker
+                  aria-label="Compared with"
+                  flex={1}
+                  fields={others}
+                  value={row.other}
+                  onChange={(other) => onChange({ ...row, other })}
+                />
+              )}
+              {takesField(row.op) && (others.length > 0 || row.other !== undefined) && (
+                <Button
+                  variant="subtle"
+                  color={earlier ? undefined : "gray"}
+                  size="compact-xs"
+                  mt={5}
+                  onClick={() =>
+                    onChange({ ...row, other: row.other === undefined ? counterpart(row.field) : undefined })
+                  }
+                >
+                  {row.other !== undefined ? "Use a value" : earlier ? "Use the first event" : "Use a field"}
+                </Button>
+              )}
             </Group>
           )}
         </>

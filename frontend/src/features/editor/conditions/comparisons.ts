@@ -37,6 +37,9 @@ export function valueCount(op: string): number | "many" {
   return op in BETWEEN ? 2 : 1;
 }
 
+/** The comparison can be with another field. */
+export const takesField = (op: string): boolean => op in EQUAL || op in SIZE;
+
 export const EMPTY_ROW: Comparison = { field: "", op: "=", values: [] };
 
 export function firstComparison(field: Field): Comparison {

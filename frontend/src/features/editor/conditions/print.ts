@@ -10,8 +10,14 @@ export const membersOf = (group: Group): Condition[] => ("all" in group ? group.
 export const withMembers = (group: Group, members: Condition[]): Group =>
   "all" in group ? { all: members } : { any: members };
 
-function printComparison({ field, op, values }: Comparison): string {
+/** The fields that a condition's rows are about. */
+export function fieldsIn(condition: Condition): string[] {
+  return isGroup(condition) ? membersOf(condition).flatMap(fieldsIn) : "field" in condition ? [condition.field] : [];
+}
+
+function printComparison({ field, op, values, other }: Comparison): string {
   const name = quoteName(field);
+  if (other !== undefined) return field && other ? `${name} ${op} ${quoteName(other)}` : "";
   const written = values.filter((value) => value !== undefined).map(quoteValue);
   const count = valueCount(op);
   if (!field || written.length < (count === "many" ? 1 : count)) return "";

@@ -10,6 +10,7 @@ import {
 } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 
+import { isPattern } from "@/components/gallery/categories";
 import { LiveBadge } from "@/components/results/LiveBadge";
 import { Notice } from "@/components/results/Notice";
 import { Loading } from "@/components/states";
@@ -17,12 +18,14 @@ import { Loading } from "@/components/states";
 import { useEditor, type View } from "../context";
 import classes from "../editor.module.css";
 import { PublishedView } from "../publish/PublishedView";
+import { declarationOf } from "../stages/known";
 import { ActiveTable } from "./ActiveTable";
 import { ChartView } from "./ChartView";
 import { DownloadButton } from "./DownloadButton";
 import { EmptyResults } from "./EmptyResults";
 import { Footer } from "./Footer";
 import { HISTORIES } from "./histories";
+import { MatchesChart } from "./MatchesChart";
 
 function Banner({ warning, children }: { warning?: boolean; children: ReactNode }) {
   const Glyph = warning ? IconHistory : IconInfoCircle;
@@ -54,13 +57,17 @@ function Caveat() {
         Old results. {error.message} <TryAgain />
       </Banner>
     );
+  const { upstream_error, held_by, partial } = latest.status;
+  if (upstream_error) return <Banner warning>{upstream_error}</Banner>;
   const faulty = latest.stage + 1;
   if (faulty > latest.asked.query.stage) {
-    return (
-      results.status.partial && (
-        <Banner>These summaries cover only the latest events. Download and Publish use them all.</Banner>
-      )
-    );
+    if (held_by)
+      return (
+        <Banner>
+          Waiting for events of <b>{held_by}</b>: results go no further than its time has got.
+        </Banner>
+      );
+    return partial && <Banner>These summaries cover only the latest events. Download and Publish use them all.</Banner>;
   }
   const culprit =
     faulty === selected ? (
@@ -78,7 +85,7 @@ function Caveat() {
 }
 
 function DraftResults() {
-  const { preview, view } = useEditor();
+  const { preview, view, declarations } = useEditor();
   const { results, error, old, busy } = preview;
   const [withSoFar, setWithSoFar] = useState(true);
   if (!results) {
@@ -91,8 +98,13 @@ function DraftResults() {
     );
   }
   const soFar = withSoFar ? results.so_far : undefined;
+  const stage = results.asked.query.stages[results.stage - 1];
+  const marked = view === "table" && stage?.enabled !== false && isPattern(declarationOf(declarations, stage));
   return (
     <>
+      {stage && marked && Boolean(results.counts[results.stage - 1]) && (
+        <MatchesChart key={stage.id} {...{ results, stage }} />
+      )}
       <div className={classes.body} data-old={old || undefined} aria-busy={busy}>
         {!results.total && !soFar?.length ? (
           <EmptyResults results={results} />

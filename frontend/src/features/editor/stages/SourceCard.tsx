@@ -9,10 +9,11 @@ import { itemPath } from "@/components/kinds";
 import { useEditor } from "../context";
 import classes from "../editor.module.css";
 import { Card } from "./Card";
+import { itemsFor, readableBy } from "./others";
 
 export function SourceCard() {
-  const { draft, definition, source, catalog, preview, selected, view, timeZone, readOnly } = useEditor();
-  const streams = catalog.filter((item) => item.kind === "stream").map((item) => item.name);
+  const { item, draft, definition, source, catalog, preview, selected, view, timeZone, readOnly } = useEditor();
+  const streams = itemsFor("stream", readableBy(item.id, catalog)).map(({ name }) => name);
   return (
     <Card
       number={0}

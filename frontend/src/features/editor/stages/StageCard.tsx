@@ -21,6 +21,7 @@ import { type DraftStage, withStage } from "../draft/definition";
 import classes from "../editor.module.css";
 import { AddStageMenu } from "./AddStageMenu";
 import { Card } from "./Card";
+import { declarationOf } from "./known";
 import { fixed, nextStep } from "./problems";
 import { StageForm } from "./StageForm";
 import { StageIcon } from "./StageIcon";
@@ -88,7 +89,7 @@ function StageProblem({ stage, known: { outline, current } }: Props) {
   // Half a word is no mistake yet: a new message waits for a pause in the typing.
   const [settled] = useDebouncedValue(problem?.message, PAUSE_MS);
   if (!problem || (problem.code !== "incomplete" && problem.message !== settled)) return null;
-  const schema = declarations.stages.find(({ type }) => type === stage.type)?.schema ?? {};
+  const schema = declarationOf(declarations, stage)?.schema ?? {};
   const unfinished = problem.code === "incomplete";
   const fix = readOnly ? null : fixed(stage, problem);
   const Glyph = unfinished ? IconInfoCircle : IconAlertTriangle;
@@ -127,7 +128,7 @@ export function StageCard(props: Props) {
     id: stage.id,
     disabled: readOnly,
   });
-  const title = declarations.stages.find(({ type }) => type === stage.type)?.title ?? stage.type;
+  const title = declarationOf(declarations, stage)?.title ?? stage.type;
   const problem = known.outline?.problem;
   const state = stage.enabled === false ? "off" : problem && problem.code !== "incomplete" ? "faulty" : undefined;
   return (

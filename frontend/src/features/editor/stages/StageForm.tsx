@@ -4,7 +4,7 @@ import { memo, useMemo, useState } from "react";
 import { SchemaForm } from "@/components/forms/SchemaForm";
 import { findField, type SeenValue } from "@/components/results/types";
 import type { Settings } from "@/lib/api/types";
-import { resolve } from "@/lib/jsonSchema";
+import { type JsonSchema, resolve } from "@/lib/jsonSchema";
 import { notifyError } from "@/lib/notify";
 
 import { type Editor, type Known, useEditor } from "../context";
@@ -12,7 +12,9 @@ import { type DraftStage, typedPlace, withStage } from "../draft/definition";
 import classes from "../editor.module.css";
 import { WIDGETS, withListWidgets } from "../widgets/registry";
 import { StageContext, type StageScope } from "./context";
-import { guessMatch } from "./defaults";
+import { declarationOf } from "./known";
+import { otherOf, readableBy } from "./others";
+import { nextMatch } from "./proposals";
 import { carryRename, renameBetween } from "./renaming";
 
 /** Settings that mean nothing beside the others, unless they are switched on already. */
@@ -21,9 +23,18 @@ function idleSettings({ window, keep_empty }: DraftStage): string[] {
   return periodic || keep_empty ? [] : ["keep_empty"];
 }
 
+/** What is asked comes before when it is answered, and what may be left empty comes last. */
+function inReadingOrder(schema: JsonSchema): JsonSchema {
+  const place = (part: JsonSchema) =>
+    part.default === null ? 2 : Number(part["x-widget"] === "window" || part.type === "boolean");
+  const settings = Object.entries(schema.properties ?? {}).sort(([, one], [, other]) => place(one) - place(other));
+  return { ...schema, properties: Object.fromEntries(settings) };
+}
+
 interface Props extends Pick<Editor, "draft" | "declarations" | "catalog" | "readOnly" | "seed">, Omit<Known, "count"> {
   stage: DraftStage;
   index: number;
+  explorationId: number;
   inquire: Editor["preview"]["inquire"];
 }
 
@@ -36,10 +47,11 @@ export function StageForm({
   index: number;
   known: Known;
 }) {
-  const { draft, declarations, catalog, preview, readOnly, seed } = useEditor();
+  const { item, draft, declarations, catalog, preview, readOnly, seed } = useEditor();
   return (
     <Form
       {...{ stage, index, input, outline, current, draft, declarations, catalog, readOnly, seed }}
+      explorationId={item.id}
       inquire={preview.inquire}
     />
   );
@@ -48,16 +60,19 @@ export function StageForm({
 /** Results arrive several times a second, and the form is not redrawn for them. */
 const Form = memo(function Form(props: Props) {
   const { stage, index, input, outline, current, draft, declarations, catalog, readOnly, seed, inquire } = props;
-  const declared = declarations.stages.find(({ type }) => type === stage.type);
-  const schema = useMemo(() => declared && withListWidgets(resolve(declared.schema)), [declared]);
+  const declared = declarationOf(declarations, stage);
+  const schema = useMemo(() => declared && inReadingOrder(withListWidgets(resolve(declared.schema))), [declared]);
   // While the stage is half edited, what it gave before is still on offer.
   const [output, setOutput] = useState(outline?.fields);
   if (outline?.fields && outline.fields !== output) setOutput(outline.fields);
   if (!schema) return null;
 
-  const references = catalog.filter((item) => item.kind === "reference");
+  const items = readableBy(props.explorationId, catalog);
+  const otherIn = (settings: Settings) => otherOf(settings, schema, items);
   const scope: StageScope = {
-    ...{ stage, input, references, readOnly },
+    ...{ stage, input, items, readOnly },
+    other: otherIn(stage),
+    joined: outline?.joined ?? null,
     visible: [...input, ...(output ?? []).filter((field) => !findField(input, field.name))],
     conditions: current ? (outline?.conditions ?? {}) : null,
     firstField: seed?.id === stage.id ? seed.field : null,
@@ -70,8 +85,8 @@ const Form = memo(function Form(props: Props) {
 
   function change(settings: Settings) {
     const next = { ...settings, type: stage.type, id: stage.id } as DraftStage;
-    if (next.reference !== stage.reference && "on" in next) {
-      next.on = [guessMatch(input, references.find(({ name }) => name === next.reference)?.fields ?? [])];
+    if (otherIn(next) !== scope.other && "on" in next) {
+      next.on = [nextMatch(input, otherIn(next)?.fields ?? [])];
     }
     const rename = renameBetween(
       stage,

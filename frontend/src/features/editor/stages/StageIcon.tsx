@@ -1,14 +1,19 @@
-/** The mark of a type of stage. */
+/** The mark of a type of stage: its own, or else its category's. */
 import {
   IconArrowsJoin2,
   IconColumns3,
   IconFilter,
   IconGitFork,
   IconMathFunction,
-  IconPuzzle,
   IconSum,
   type Icon,
 } from "@tabler/icons-react";
+import { createElement } from "react";
+
+import { categoryIcon, categoryOf } from "@/components/gallery/categories";
+
+import { useEditor } from "../context";
+import { declarationOf } from "./known";
 
 const ICONS: Record<string, Icon> = {
   filter: IconFilter,
@@ -20,6 +25,7 @@ const ICONS: Record<string, Icon> = {
 };
 
 export function StageIcon({ type }: { type: string }) {
-  const Glyph = ICONS[type] ?? IconPuzzle;
-  return <Glyph size={16} stroke={1.75} aria-hidden />;
+  const { declarations } = useEditor();
+  const glyph = ICONS[type] ?? categoryIcon(categoryOf(declarationOf(declarations, { type })));
+  return createElement(glyph, { size: 16, stroke: 1.75, "aria-hidden": true });
 }

@@ -18,7 +18,14 @@ export interface StageScope {
   firstField: string | null;
   values: (field: string, q: string) => Promise<SeenValue[]>;
   functions: FunctionHelp[];
-  references: Item[];
+  /** The streams, explorations and references that the stage can bring in. */
+  items: Item[];
+  /** The one of them that it names. */
+  other: Item | undefined;
+  /** The fields of a joined pair. */
+  joined: Field[] | null;
+  /** In a condition on the later of two events, what the names of the earlier one's fields start with. */
+  earlier?: string;
   readOnly: boolean;
 }
 

@@ -1,11 +1,15 @@
 /** Matches the server's answers to the stages as they are now, which may have been edited or moved since. */
 import type { Field } from "@/components/results/types";
 import type { Preview } from "@/components/results/usePreview";
+import type { Declarations, Declared } from "@/lib/api/types";
 
 import type { Known } from "../context";
 import { type DraftStage, same } from "../draft/definition";
 
 type Answers = Pick<Preview, "outline" | "latest">;
+
+export const declarationOf = ({ stages }: Declarations, stage?: { type: string }): Declared | undefined =>
+  stages.find(({ type }) => type === stage?.type);
 
 /** The fields after the first `count` stages. */
 export function fieldsAfter(count: number, stages: DraftStage[], outline: Answers["outline"]): Field[] {

@@ -17,7 +17,11 @@ const NEXT_STEPS: Record<string, string> = {
   new_field: "Give the field a name.",
   field: "Pick a field.",
   reference: "Pick a reference.",
-  reference_field: "Pick the reference's field.",
+  stream: "Pick the other stream.",
+  source: "Pick a reference or a stream.",
+  reference_field: "Pick the field that it must match.",
+  duration: "Fill in how long.",
+  cql: "Write a query, or start from an example.",
 };
 
 /** What to do next in a stage that is not filled in yet, in the words of its form. */
@@ -27,6 +31,7 @@ export function nextStep({ location, message }: Problem, schema: JsonSchema): st
     resolve(schema),
   );
   if (setting?.items) return `“${setting.title}” needs at least one.`;
+  if (setting?.type === "integer" || setting?.type === "number") return `Fill in “${setting.title}”.`;
   return NEXT_STEPS[setting?.["x-widget"] ?? ""] ?? (location?.startsWith("window") ? "Fill in how long." : message);
 }
 

@@ -51,13 +51,14 @@ interface ManyProps {
   label: string;
   description?: string;
   error: boolean;
+  needed?: boolean;
 }
 
-export function FieldsPicker({ fields, value, ...rest }: ManyProps) {
+export function FieldsPicker({ fields, value, needed, ...rest }: ManyProps) {
   const { spelled, ...options } = choices(fields, value);
   return (
     <MultiSelect
-      placeholder={value.length ? undefined : "Pick fields, or none"}
+      placeholder={value.length ? undefined : needed ? "Pick fields" : "Pick fields, or none"}
       searchable
       selectFirstOptionOnChange
       hidePickedOptions

@@ -1,26 +1,20 @@
 /** The editor's controls by `x-widget`, and the lists of rows that get one control for the whole list. */
 import type { WidgetProps, Widgets } from "@/components/forms/widget";
-import type { Field } from "@/components/results/types";
 import type { JsonSchema } from "@/lib/jsonSchema";
 
 import { ConditionWidget } from "../conditions/ConditionWidget";
+import { CqlWidget } from "../cql/CqlWidget";
 import { FormulaBox } from "../formula/FormulaBox";
 import { useStageScope } from "../stages/context";
-import { exampleFormula } from "../stages/defaults";
+import { exampleFormula, ofTypes } from "../stages/defaults";
 import { ColumnsWidget } from "./ColumnsWidget";
+import { ItemWidget, MatchesWidget } from "./combining";
 import { FieldPicker, FieldsPicker } from "./FieldPicker";
 import { FormulasWidget } from "./FormulasWidget";
-import { MatchesWidget, ReferenceWidget, useReferenceFields } from "./lookup";
 import { NameInput } from "./NameInput";
 import { Section } from "./parts";
 import { SummariesWidget } from "./SummariesWidget";
 import { WindowWidget } from "./WindowWidget";
-
-/** A setting may limit its fields by `x-types`. */
-function ofTypes(fields: Field[], schema: JsonSchema): Field[] {
-  const types = schema["x-types"] as string[] | undefined;
-  return fields.filter((field) => types?.includes(field.type) ?? true);
-}
 
 function FormulaWidget({ schema, value = "", onChange, label, problem }: WidgetProps<string>) {
   const example = exampleFormula(useStageScope().input);
@@ -32,15 +26,22 @@ function FormulaWidget({ schema, value = "", onChange, label, problem }: WidgetP
 }
 
 function FieldWidget({ schema, value, onChange, label, description, problem }: WidgetProps<string>) {
-  const own = useStageScope().input;
-  const theirs = useReferenceFields();
-  const fields = ofTypes(schema["x-widget"] === "reference_field" ? theirs : own, schema);
-  return <FieldPicker {...{ fields, value, onChange, label, description }} error={Boolean(problem)} />;
+  const { input, other } = useStageScope();
+  const fields = ofTypes(schema["x-widget"] === "reference_field" ? (other?.fields ?? []) : input, schema);
+  const none =
+    fields.length === 0 && schema["x-types"]
+      ? `It needs a ${(schema["x-types"] as string[]).includes("number") ? "number" : schema["x-types"]} field, and these events have none.`
+      : undefined;
+  return (
+    <FieldPicker {...{ fields, value, onChange, label }} description={none ?? description} error={Boolean(problem)} />
+  );
 }
 
-function FieldsWidget({ schema, value = [], onChange, label, description, problem }: WidgetProps<string[]>) {
+function FieldsWidget({ schema, value = [], onChange, label, description, required, problem }: WidgetProps<string[]>) {
   const fields = ofTypes(useStageScope().input, schema);
-  return <FieldsPicker {...{ fields, value, onChange, label, description }} error={Boolean(problem)} />;
+  return (
+    <FieldsPicker {...{ fields, value, onChange, label, description }} needed={required} error={Boolean(problem)} />
+  );
 }
 
 function NameWidget({ value, onChange, label, description, problem }: WidgetProps<string>) {
@@ -61,7 +62,10 @@ export const WIDGETS: Widgets = {
   reference_field: FieldWidget,
   fields: FieldsWidget,
   new_field: NameWidget,
-  reference: ReferenceWidget,
+  reference: ItemWidget,
+  stream: ItemWidget,
+  source: ItemWidget,
+  cql: CqlWidget,
   window: WindowWidget,
   "name:new_field formula:formula": FormulasWidget,
   "name:new_field formula:summary": SummariesWidget,
