@@ -26,6 +26,7 @@ OutInts = Annotated[np.ndarray, _array(types.int64, writable=True)]
 OutFloats = Annotated[np.ndarray, _array(types.float64, writable=True)]
 OutBytes = Annotated[np.ndarray, _array(types.uint8, writable=True)]
 IntTable = Annotated[np.ndarray, _array(types.int64, 2, writable=True)]
+IdTable = Annotated[np.ndarray, _array(types.int32, 2, writable=True)]
 FloatTable = Annotated[np.ndarray, _array(types.float64, 2, writable=True)]
 
 F = TypeVar("F", bound=Callable[..., Any])

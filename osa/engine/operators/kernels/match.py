@@ -8,9 +8,8 @@ from typing import Annotated, Any
 
 from numba import types
 
-from osa.engine.operators.kernels import Bytes, Int, Ints, IntTable, OutInts, inlined, kernel
+from osa.engine.operators.kernels import Bytes, IdTable, Int, Ints, IntTable, OutInts, inlined, kernel, match_conditions
 from osa.engine.operators.kernels import match_tables as t
-from osa.engine.operators.kernels.match_conditions import judge
 
 DONE, NO_THREAD, NO_RUN, NO_FOUND, TOO_MANY_WAYS, TOO_MANY_ATTEMPTS = range(6)
 
@@ -19,11 +18,21 @@ ALLOWANCE = 20_000  # threads to look at for each event, on average
 _MAX_DEBT = 1000 * ALLOWANCE
 _ALL = 2**62
 
-Judge = Annotated[Any, types.FunctionType(judge.nopython_signatures[0])]  # type: ignore[attr-defined]
+
+class _Judge(types.CompileResultWAP):
+    """The interpreter as an argument, which lets it have a file of its own. With its type given, passing it is quick."""
+
+    def __init__(self, compiled: Any) -> None:
+        super().__init__(compiled)
+        self._numba_type_ = types.FunctionType(compiled.signature)
+
+
+JUDGE = _Judge(*match_conditions.judge.overloads.values())  # type: ignore[attr-defined]
+Judge = Annotated[Any, JUDGE._numba_type_]
 
 
 @inlined
-def _emit(start: int, time: int, slot: int, keys: IntTable, rows: IntTable, found: IntTable, counts: OutInts) -> None:
+def _emit(start: int, time: int, slot: int, keys: IntTable, rows: IdTable, found: IntTable, counts: OutInts) -> None:
     at = counts[t.FOUND]
     counts[t.FOUND] += 1
     keys[slot, t.NUMBER] += 1
@@ -33,7 +42,7 @@ def _emit(start: int, time: int, slot: int, keys: IntTable, rows: IntTable, foun
 
 
 @inlined
-def _drop_before(row: int, slot: int, keys: IntTable, threads: IntTable, counts: OutInts) -> int:
+def _drop_before(row: int, slot: int, keys: IntTable, threads: IdTable, counts: OutInts) -> int:
     """Ends a key's attempts that started before this row. Gives its first thread."""
     thread = keys[slot, t.FIRST]
     while thread and threads[thread, t.START] < row:
@@ -46,7 +55,7 @@ def _drop_before(row: int, slot: int, keys: IntTable, threads: IntTable, counts:
 
 
 @inlined
-def _resumed(start: int, rules: Ints, rows: IntTable, history: IntTable) -> int:
+def _resumed(start: int, rules: Ints, rows: IdTable, history: IdTable) -> int:
     """The row at which the next match may start, after the one that starts at this row."""
     last, run, target = rows[start, t.END], rows[start, t.BEST], start
     if rules[t.SKIP] == t.PAST:
@@ -61,7 +70,7 @@ def _resumed(start: int, rules: Ints, rows: IntTable, history: IntTable) -> int:
 
 
 @inlined
-def _settle(thread: int, slot: int, states: IntTable, keys: IntTable, threads: IntTable) -> None:
+def _settle(thread: int, slot: int, states: IntTable, keys: IntTable, threads: IdTable) -> None:
     """Adds whole attempts to a key's settled threads, from this one on, while they only repeat."""
     need, avoid = (keys[slot, t.NEED], keys[slot, t.AVOID]) if keys[slot, t.SETTLED] else (0, t.PARTNERED)
     while thread and states[threads[thread, t.STATE], t.LOOP_NEED]:
@@ -74,7 +83,7 @@ def _settle(thread: int, slot: int, states: IntTable, keys: IntTable, threads: I
 
 
 @inlined
-def _is_needless(thread: int, state: int, mark: int, threads: IntTable, cells: IntTable, buckets: IntTable) -> bool:
+def _is_needless(thread: int, state: int, mark: int, threads: IdTable, cells: IntTable, buckets: IntTable) -> bool:
     """Whether a thread with this state and these cells has been seen under this mark. If not, now it has."""
     bucket = 0
     for column in range(cells.shape[1]):
@@ -96,7 +105,8 @@ def _is_needless(thread: int, state: int, mark: int, threads: IntTable, cells: I
 def run(
     until: Int,
     latest: Int,
-    row_count: Int,
+    times: Ints,
+    row_of: Ints,
     fits: Ints,
     judge: Judge,
     code: IntTable,
@@ -107,43 +117,47 @@ def run(
     states: IntTable,
     moves: Ints,
     keys: IntTable,
-    rows: IntTable,
-    threads: IntTable,
+    rows: IdTable,
+    threads: IdTable,
     cells: IntTable,
-    history: IntTable,
+    history: IdTable,
     buckets: IntTable,
     found: IntTable,
     counts: OutInts,
 ) -> int:
-    """Takes the last rows, which fit these sets of variables, then ends the attempts whose time is up by `until`.
+    """Takes the last events, which fit these sets of variables, then ends the attempts whose time is up by `until`.
 
+    `times` is by row. `row_of` is by event, in time order, and has -1 for one that was passed over.
     No match is stamped after `latest`. If a table is full it says which, and can be called again when that has grown.
     """
     ending, span, takes_turns, shares = rules[t.ENDING], rules[t.SPAN], rules[t.TAKES_TURNS], rules[t.SHARES]
     cuts_all = ending == t.PREFERRED and rules[t.SKIP] == t.PAST
     while True:
         row = counts[t.ROWS_DONE]
-        pending = row < row_count
+        pending = row < len(times)
         if pending:
-            slot, now, taken = rows[row, t.SLOT], rows[row, t.TIME], row - 1
+            slot, now, taken = rows[row, t.SLOT], times[row], row - 1
         else:
-            oldest = counts[t.OLDEST]
-            if oldest == row_count or (span >= _ALL and until < _ALL):
+            if counts[t.OLDEST] == len(row_of) or (span >= _ALL and until < _ALL):
                 return DONE
-            slot, now, taken = rows[oldest, t.SLOT], until, row_count - 1
+            oldest = row_of[counts[t.OLDEST]]
+            if oldest < 0:
+                counts[t.OLDEST] += 1
+                continue
+            slot, now, taken = rows[oldest, t.SLOT], until, len(times) - 1
             if not keys[slot, t.FIRST] or threads[keys[slot, t.FIRST], t.START] > oldest:
                 counts[t.OLDEST] += 1
                 continue
-            if rows[oldest, t.TIME] + span > until:
+            if times[oldest] + span > until:
                 return DONE
-        if ending == t.EVERY and counts[t.FOUND] + row_count > len(found):
+        if ending == t.EVERY and counts[t.FOUND] + len(times) > len(found):
             return NO_FOUND
 
         thread = keys[slot, t.FIRST]
         head = threads[thread, t.START] if thread else row
-        if thread and (span < _ALL or not pending) and rows[head, t.TIME] + span <= now:
+        if thread and (span < _ALL or not pending) and times[head] + span <= now:
             # The key's oldest attempt is over.
-            now = min(rows[head, t.TIME] + span, latest)
+            now = min(times[head] + span, latest)
             while ending == t.TIMER and thread and threads[thread, t.START] == head:
                 if states[threads[thread, t.STATE], t.ACCEPTS]:
                     rows[head, t.BEST] = threads[thread, t.HISTORY]
@@ -155,7 +169,7 @@ def run(
                 _emit(head, now, slot, keys, rows, found, counts)
         else:
             # The threads take the event, into new ones: the old stay whole in case a table fills up.
-            event = row - row_count + len(fits)
+            event = rows[row, t.EVENT] - len(row_of) + len(fits)
             fit, settled = fits[event], keys[slot, t.SETTLED]
             if settled and (~fit & keys[slot, t.NEED] or fit & keys[slot, t.AVOID]):
                 settled = 0

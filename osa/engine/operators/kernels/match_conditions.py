@@ -47,7 +47,7 @@ def _of_integers(operation: int, x: int, y: int) -> tuple[int, bool]:
         high = x + (y >> 32)
         return high << 32 | y & 0xFFFFFFFF, -(2**31) <= high < 2**31
     if operation == REMAINDER:
-        return 0 if y in (0, -1) else int(np.fmod(x, y)), y != 0
+        return 0 if y in (0, -1) else x % y - y * (x % y != 0 and (x < 0) != (y < 0)), y != 0
     product, rough = int(np.int64(np.uint64(x) * np.uint64(y))), float(x) * float(y)
     return product, abs(rough) < 1e19 and (product < 0) == (rough < 0)  # one that wrapped once has the wrong sign
 

@@ -2,11 +2,12 @@
 
 An attempt is the search for a match that starts at one event. A thread is one way in which an attempt's events
 fit the pattern so far. A key's threads form a list: earlier starts first, and then the preferred first.
+The rows, threads and history have 32 bits to a value, so that more of them stay in the processor's cache.
 """
 
-# rows: one for each event, numbered in order of time. BEFORE, AFTER and RANK place it among its key's; -1 is none.
+# rows: one for each held EVENT, a batch's taken key by key. BEFORE, AFTER and RANK place it among its key's; -1 is none.
 # BEST and END are the history and last row of the best match so far that starts here; PARTNER is its partner's row.
-SLOT, TIME, BEFORE, AFTER, RANK, BEST, END, PARTNER, ROW_WIDTH = range(9)
+SLOT, EVENT, BEFORE, AFTER, RANK, BEST, END, PARTNER, ROW_WIDTH = range(9)
 
 # keys: FIRST is the first thread, TAIL the last row, VALUE that row's changing value, NUMBER the count of matches.
 # The threads up to SETTLED stay as they are on an event that fits all variables in NEED and none in AVOID.
@@ -32,7 +33,7 @@ ENDING, SPAN, TAKES_TURNS, SKIP, SKIP_TO, SHARES, FLIPS, RULE_COUNT = range(8)
 PREFERRED, EVERY, TIMER = range(3)
 PAST, TO_NEXT, TO_FIRST, TO_LAST = range(4)
 
-# counts: the next row to take, the oldest that may have an attempt, the first free thread, the runs and matches
+# counts: the next row to take, the oldest event that may have an attempt, the first free thread, the runs and matches
 # in use, and the mark of the buckets' present entries.
 ROWS_DONE, OLDEST, FREE, RUNS, FOUND, MARK, COUNT_COUNT = range(7)
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from osa.engine.operators.base import MAX_ROWS_AT_ONCE, State, check_state
-from osa.engine.operators.kernels import grown, match, match_conditions, match_rows, no_ints
+from osa.engine.operators.kernels import grown, match, match_rows, no_ints
 from osa.engine.operators.kernels import match_tables as t
 from osa.engine.operators.matching.programs import Programs
 from osa.engine.operators.matching.rules import Rules
@@ -17,6 +17,7 @@ ADVICE = (
 )
 
 _BUCKETS = 2**14
+_SAVED = ("key states", "rows", "times", "history", "threads", "cells")
 _MANY_RUNS = 2**21  # more are worth sweeping out in the middle of a batch
 _REFUSALS = {
     match.TOO_MANY_WAYS: f"The same events fit the pattern in more than {match.MAX_WAYS:,} ways that its conditions "
@@ -31,10 +32,11 @@ class Attempts:
     def __init__(self, node: Match, rules: Rules) -> None:
         self._node, self._rules = node, rules
         self._programs = Programs(node)
-        self.row_count = 0
-        self.rows, self.keys = no_ints(t.ROW_WIDTH), no_ints(t.KEY_WIDTH)
-        self.history = np.zeros((1, t.RUN_WIDTH), np.int64)
-        self._threads = np.zeros((1, t.THREAD_WIDTH), np.int64)
+        self._row_count = self._event_count = self._linked_from = 0
+        self._rows, self._times, self._row_of = np.empty((0, t.ROW_WIDTH), np.int32), no_ints(), no_ints()
+        self._keys = no_ints(t.KEY_WIDTH)
+        self.history = np.zeros((1, t.RUN_WIDTH), np.int32)
+        self._threads = np.zeros((1, t.THREAD_WIDTH), np.int32)
         self._cells = self._programs.initial_cells()[None].copy()
         self._buckets = np.zeros((_BUCKETS, 2), np.int64)
         self._found = no_ints(t.FOUND_WIDTH)
@@ -42,23 +44,46 @@ class Attempts:
         self._counts[t.RUNS] = 1
 
     @property
+    def rows(self) -> np.ndarray:
+        return self._rows[: self._row_count]
+
+    @property
+    def times(self) -> np.ndarray:
+        """By row."""
+        return self._times[: self._row_count]
+
+    @property
+    def row_of(self) -> np.ndarray:
+        """By event: its row, or -1 if it was passed over."""
+        return self._row_of[: self._event_count]
+
+    @property
     def size(self) -> int:
-        used = (self.rows[: self.row_count], self.history[: self._counts[t.RUNS]], self._threads, self._cells)
-        return sum(table.nbytes for table in (*used, self.keys)) + self._programs.texts.size
+        used = (self.rows, self.times, self.row_of, self.history[: self._counts[t.RUNS]], self._threads, self._cells)
+        return sum(table.nbytes for table in (*used, self._keys)) + self._programs.texts.size
 
     @property
     def oldest_time(self) -> int | None:
         """No attempt started before this. Only a pattern with a span keeps it up to date."""
         oldest = self._counts[t.OLDEST]
-        return int(self.rows[oldest, t.TIME]) if oldest < self.row_count else None
+        return int(self._times[self._row_of[oldest]]) if oldest < self._event_count else None
 
-    def link(self, slots: np.ndarray, slot_count: int, times: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """Adds rows for these events, and gives the indexes of those that got one."""
-        self._make_keys(slot_count)
-        first, taken = self.row_count, np.empty(len(slots), np.int64)
-        self.rows = grown(self.rows, first + len(slots))
-        self.row_count = match_rows.link(slots, times, values, first, self.keys, self.rows, taken)
-        return taken[: self.row_count - first]
+    def link(self, chosen: np.ndarray, slots: np.ndarray, times: np.ndarray, values: np.ndarray) -> None:
+        """Adds a batch of events, with rows for the chosen ones. A key's lie together, which spares the cache."""
+        order = np.sort(slots[chosen] << 32 | chosen) & 0xFFFFFFFF
+        first, self._linked_from = self._event_count, self._row_count
+        self._rows, self._times = (grown(each, self._row_count + len(order)) for each in (self._rows, self._times))
+        self._event_count += len(slots)
+        self._row_of = grown(self._row_of, self._event_count)
+        self._row_of[first : self._event_count] = -1
+        tables = (self._keys, self._rows, self._times, self._row_of)
+        self._row_count = match_rows.link(order, slots, times, values, first, self._row_count, *tables)
+
+    def earlier(self, count: int, back: int) -> np.ndarray:
+        """For each of the events that were just linked, its key's that came `back` before it, or -1."""
+        events = np.full(count, -1)
+        match_rows.look_back(back, self._event_count - count, self._linked_from, self.rows, events)
+        return events
 
     def starts(self, slots: np.ndarray) -> np.ndarray:
         """The row at which each of these keys' threads started."""
@@ -68,18 +93,18 @@ class Attempts:
         """Takes the events that were just linked, lets the time pass `until`, and gives the matches found."""
         programs, counts = self._programs, self._counts
         operands = no_ints(0) if events is None else programs.operands(events)
-        judging = (match_conditions.judge, programs.code, operands, programs.texts.offsets, programs.texts.text)
-        self._found = grown(self._found, self.row_count + 1)
+        judging = (match.JUDGE, programs.code, operands, programs.texts.offsets, programs.texts.text)
+        self._found = grown(self._found, self._row_count + 1)
         while True:
-            tables = (self.keys, self.rows, self._threads, self._cells, self.history, self._buckets, self._found)
-            status = match.run(until, latest, self.row_count, fits, *judging, *self._rules, *tables, counts)
+            tables = (self._keys, self.rows, self._threads, self._cells, self.history, self._buckets, self._found)
+            status = match.run(until, latest, self.times, self.row_of, fits, *judging, *self._rules, *tables, counts)
             if status == match.DONE:
                 count, counts[t.FOUND] = counts[t.FOUND], 0
                 return self._found[:count]
             if status == match.NO_THREAD:
                 self._add_threads()
             elif status == match.NO_RUN:
-                if counts[t.RUNS] > max(_MANY_RUNS, 4 * self.row_count):
+                if counts[t.RUNS] > max(_MANY_RUNS, 4 * self._row_count):
                     self._sweep_history()
                 self.history = grown(self.history, 2 * int(counts[t.RUNS]) + len(fits))
             elif status == match.NO_FOUND and counts[t.FOUND] < MAX_ROWS_AT_ONCE:
@@ -88,11 +113,11 @@ class Attempts:
                 raise Problem(_REFUSALS[status], code="limit")
             check_state(self.size, ADVICE)
 
-    def needed(self, forgotten: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The slots and the rows that a match to come may need, given which slots will get no more events."""
-        keys, rows = self.keys[: len(forgotten)], self.rows[: self.row_count]
+    def needed(self, forgotten: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The slots, rows and events that a match to come may need, given which slots will get no more events."""
+        keys, rows = self._keys[: len(forgotten)], self.rows
         first, tail = keys[:, t.FIRST], keys[:, t.TAIL]
-        since = np.full(len(keys), self.row_count + 2**62)
+        since = np.full(len(keys), 2**31 - 1, np.int32)
         idle = np.flatnonzero((tail >= 0) & ~forgotten)
         since[idle] = rows[tail[idle], t.RANK] + 1 - self._node.lookback
         busy = np.flatnonzero(first)
@@ -100,62 +125,57 @@ class Attempts:
         kept = np.flatnonzero(rows[:, t.RANK] >= since[rows[:, t.SLOT]])
         used = (keys[:, t.NUMBER] > 0) & ~forgotten & self._node.is_numbered
         used[rows[kept, t.SLOT]] = True
-        return np.flatnonzero(used), kept
+        return np.flatnonzero(used), kept, np.sort(rows[kept, t.EVENT])
 
-    def snapshot(self, slots: np.ndarray, kept: np.ndarray) -> State:
-        """These slots and rows, numbered anew in this order."""
-        new_row, new_slot = _places(kept, self.row_count), _places(slots, len(self.keys))
+    def snapshot(self, slots: np.ndarray, kept: np.ndarray, events: np.ndarray) -> State:
+        """These slots, rows and events, numbered anew in this order."""
         listed = np.concatenate([[0], self._threads_of(slots)])
-        keys, rows, threads = (
-            table.take(chosen, axis=0)
-            for table, chosen in ((self.keys, slots), (self.rows, kept), (self._threads, listed))
-        )
+        keys, rows, threads = self._keys.take(slots, 0), self.rows.take(kept, 0), self._threads.take(listed, 0)
         runs = self._used_runs(threads[:, t.HISTORY], rows[:, t.BEST])
-        history, new_run = self.history.take(runs, axis=0), _places(runs, int(self._counts[t.RUNS]))
-        new_thread = _places(listed, len(self._threads))
+        history, new_run = self.history.take(runs, 0), _places(runs, int(self._counts[t.RUNS]))
+        new_row, new_thread = _places(kept, self._row_count), _places(listed, len(self._threads))
+        rows[:, t.RANK] -= self.rows[self._keys[rows[:, t.SLOT], t.TAIL], t.RANK]  # so that ranks never outgrow 32 bits
         _renumber(keys, {t.FIRST: new_thread, t.SETTLED: new_thread, t.TAIL: new_row})
-        _renumber(rows, {t.SLOT: new_slot, t.BEFORE: new_row, t.AFTER: new_row, t.END: new_row, t.BEST: new_run})
+        _renumber(rows, {t.SLOT: _places(slots, len(self._keys)), t.EVENT: _places(events, self._event_count)})
+        _renumber(rows, {t.BEFORE: new_row, t.AFTER: new_row, t.END: new_row, t.BEST: new_run})
         _renumber(threads[1:], {t.NEXT: new_thread, t.START: new_row, t.HISTORY: new_run})
         _renumber(history[1:], {t.SINCE: new_row, t.PARENT: new_run})
-        cells = self._cells[listed]
-        saved = {"threads": pl.Series(np.hstack([threads, cells]))} | self._programs.saved_texts(cells)
-        tables = {"key states": keys, "rows": rows, "history": history}
-        return {"threads": pl.DataFrame(saved)} | {
-            name: pl.DataFrame({name: table.ravel()}) for name, table in tables.items()
-        }
+        cells = self._cells.take(listed, 0)
+        tables = (keys, rows, self._times[kept], history, threads, cells)
+        saved = {name: pl.DataFrame({name: table.ravel()}) for name, table in zip(_SAVED, tables, strict=True)}
+        return saved | {"texts": pl.DataFrame(self._programs.saved_texts(cells))}
 
-    def restore(self, state: State, slots: np.ndarray, slot_count: int) -> None:
+    def restore(self, state: State, slots: np.ndarray) -> None:
         """Fills new tables from a snapshot, whose keys now have these slots."""
-
-        def table(name: str, width: int) -> np.ndarray:
-            return np.array(state[name][name].to_numpy(), order="C").reshape(-1, width)
-
-        self._make_keys(slot_count)
-        self.keys[slots] = table("key states", t.KEY_WIDTH)
-        self.rows, self.history = table("rows", t.ROW_WIDTH), table("history", t.RUN_WIDTH)
-        self.rows[:, t.SLOT] = slots[self.rows[:, t.SLOT]]
-        threads = table("threads", t.THREAD_WIDTH + self._cells.shape[1])
-        self._threads, self._cells = threads[:, : t.THREAD_WIDTH].copy(), threads[:, t.THREAD_WIDTH :].copy()
-        self._programs.restore_texts(self._cells, state["threads"])
-        self.row_count = self._counts[t.ROWS_DONE] = len(self.rows)
+        keys, rows, self._times, history, threads, cells = (
+            state[name][name].to_numpy(writable=True) for name in _SAVED
+        )
+        self._keys[slots] = keys.reshape(-1, t.KEY_WIDTH)
+        self._rows, self.history = rows.reshape(-1, t.ROW_WIDTH), history.reshape(-1, t.RUN_WIDTH)
+        self._threads = threads.reshape(-1, t.THREAD_WIDTH)
+        self._cells = cells.reshape(len(self._threads), self._cells.shape[1])
+        self._programs.restore_texts(self._cells, state["texts"])
+        self._rows[:, t.SLOT] = slots[self._rows[:, t.SLOT]]
+        self._row_count = self._event_count = self._counts[t.ROWS_DONE] = len(self._rows)
+        self._row_of = _places(self._rows[:, t.EVENT], self._row_count)[:-1].astype(np.int64)
         self._counts[t.RUNS] = len(self.history)
-        self._counts[t.OLDEST] = self._threads[1:, t.START].min(initial=self.row_count)
+        self._counts[t.OLDEST] = self._rows[self._threads[1:, t.START], t.EVENT].min(initial=self._event_count)
 
-    def _make_keys(self, count: int) -> None:
-        old = len(self.keys)
-        self.keys = grown(self.keys, count, 0)
-        self.keys[old:, t.TAIL] = -1
+    def add_keys(self, count: int) -> None:
+        old = len(self._keys)
+        self._keys = grown(self._keys, count, 0)
+        self._keys[old:, t.TAIL] = -1
 
     def _add_threads(self) -> None:
         old = len(self._threads)
-        self._threads = grown(self._threads, old + 64, 0)
+        self._threads = grown(self._threads, old + 1024, 0)
         self._cells = grown(self._cells, len(self._threads))
         self._threads[old:-1, t.NEXT] = np.arange(old + 1, len(self._threads))
         self._counts[t.FREE] = old
 
     def _threads_of(self, slots: np.ndarray) -> np.ndarray:
         listed = np.empty(len(self._threads), np.int64)
-        return listed[: match_rows.list_threads(slots, self.keys, self._threads, listed)]
+        return listed[: match_rows.list_threads(slots, self._keys, self._threads, listed)]
 
     def _used_runs(self, *roots: np.ndarray) -> np.ndarray:
         used = np.zeros(self._counts[t.RUNS], np.int64)
@@ -164,8 +184,8 @@ class Attempts:
         return np.flatnonzero(used)
 
     def _sweep_history(self) -> None:
-        listed = self._threads_of(np.arange(len(self.keys)))
-        rows, found = self.rows[: self.row_count], self._found[: self._counts[t.FOUND]]
+        listed = self._threads_of(np.arange(len(self._keys)))
+        rows, found = self.rows, self._found[: self._counts[t.FOUND]]
         runs = self._used_runs(self._threads[listed, t.HISTORY], rows[:, t.BEST], found[:, t.FOUND_HISTORY])
         new_run = _places(runs, int(self._counts[t.RUNS]))
         self.history[: len(runs)], self._counts[t.RUNS] = self.history[runs], len(runs)
@@ -176,7 +196,7 @@ class Attempts:
 
 def _places(kept: np.ndarray, count: int) -> np.ndarray:
     """The place of each entry among the kept ones, or -1. One more at the end keeps -1 as it is."""
-    places = np.full(count + 1, -1)
+    places = np.full(count + 1, -1, np.int32)
     places[kept] = np.arange(len(kept))
     return places
 

@@ -23,7 +23,7 @@ _ENOUGH = 2**15  # events: fewer wait for `advance`, so that a step runs the ker
 class Matcher(Growing):
     """Takes each instant whole, because its results follow the order of the events that began them, not ended them.
 
-    So the events stamped with its `clock` are still waiting. A row of the attempts has the id of its held event.
+    So the events stamped with its `clock` are still waiting.
     """
 
     advice = ADVICE
@@ -65,17 +65,18 @@ class Matcher(Growing):
 
     def holds_back(self) -> bool:
         may_grow = any(EXIT in moves and moves != (EXIT,) for moves in self._node.automaton.moves)
-        return super().holds_back() or (self._attempts.row_count > 0 and (may_grow or self._node.takes_turns))
+        return super().holds_back() or (len(self._attempts.rows) > 0 and (may_grow or self._node.takes_turns))
 
     def snapshot(self) -> State:
-        slots, rows = self._attempts.needed(self._slots.forgotten(np.arange(self._slots.count), self._settled_time))
+        forgotten = self._slots.forgotten(np.arange(self._slots.count), self._settled_time)
+        slots, rows, events = self._attempts.needed(forgotten)
         return {
             "clock": pl.DataFrame({"clock": [self.clock]}),
             "waiting": self._waiting.all(),
-            "held": self._held.take(rows),
-            "lagged": self._lagged.take(rows),
+            "held": self._held.take(events),
+            "lagged": self._lagged.take(events),
             **self._slots.snapshot(slots),
-            **self._attempts.snapshot(slots, rows),
+            **self._attempts.snapshot(slots, rows, events),
         }
 
     def restore(self, state: State) -> None:
@@ -84,7 +85,8 @@ class Matcher(Growing):
         self._wait(state["waiting"])
         self._held, self._lagged = HeldEvents(state["held"]), HeldEvents(state["lagged"])
         slots = self._slots.restore(state)
-        self._attempts.restore(state, slots, self._slots.count)
+        self._attempts.add_keys(self._slots.count)
+        self._attempts.restore(state, slots)
 
     @property
     def _settled_time(self) -> int:
@@ -95,7 +97,7 @@ class Matcher(Growing):
         self.clock = NEVER
         self._slots = Slots(self._node.by, self._node.forget_after)
         self._attempts = Attempts(self._node, self._rules)
-        self._attempts.link(no_ints(), self._slots.count, no_ints(), no_ints())
+        self._attempts.add_keys(self._slots.count)
         self._held, self._lagged = HeldEvents(), HeldEvents()
         self._wait(pl.DataFrame())
 
@@ -117,23 +119,23 @@ class Matcher(Growing):
         results = list(measures.results(self._node, found, self._attempts, self._held)) if len(found) else []
         return pl.concat(results) if results else None
 
-    def _enter(self, events: pl.DataFrame) -> pl.DataFrame | None:
-        """Gives a row to each event that is not passed over, and gives those events with their lags."""
+    def _enter(self, events: pl.DataFrame) -> pl.DataFrame:
+        """Links and holds the events, and gives them with their lags."""
         node, slots = self._node, self._slots.of(events)
-        chosen = np.flatnonzero(np.any([each.holds(events) for each in node.only], axis=0)) if node.only else np.s_[:]
-        values = bits_of(events.get_column(node.changing))[chosen] if node.changing else no_ints()
-        taken = self._attempts.link(slots[chosen], self._slots.count, times_of(events)[chosen], values)
-        if not len(taken):
-            return None
-        if len(taken) < len(events):
-            events = events[np.arange(len(events))[chosen][taken]]
+        chosen = (
+            np.flatnonzero(np.any([each.holds(events) for each in node.only], 0))
+            if node.only
+            else np.arange(len(events))
+        )
+        self._attempts.add_keys(self._slots.count)
+        self._attempts.link(
+            chosen, slots, times_of(events), bits_of(events[node.changing]) if node.changing else no_ints()
+        )
         if node.lags:
-            first = self._lagged.add(pl.DataFrame({lag.name: lag.formula.evaluate(events) for lag in node.lags}))
-            rows, gone_back = np.arange(first, first + len(events)), 0
-            for lag in sorted(node.lags, key=lambda lag: lag.back):
-                for _ in range(lag.back - gone_back):
-                    rows = np.where(rows < 0, -1, self._attempts.rows[rows, t.BEFORE])
-                events, gone_back = events.hstack(self._lagged.take(rows, {lag.name})), lag.back
+            self._lagged.add(pl.DataFrame({lag.name: lag.formula.evaluate(events) for lag in node.lags}))
+        for back in sorted({lag.back for lag in node.lags}):
+            names = {lag.name for lag in node.lags if lag.back == back}
+            events = events.hstack(self._lagged.take(self._attempts.earlier(len(events), back), names))
         self._held.add(events)
         return events
 

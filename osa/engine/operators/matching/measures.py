@@ -7,7 +7,7 @@ import polars as pl
 
 from osa.engine.operators.base import MAX_ROWS_AT_ONCE, NEVER, arranged, as_times, columns_of
 from osa.engine.operators.held import HeldEvents
-from osa.engine.operators.kernels import match_rows
+from osa.engine.operators.kernels import match_rows, no_ints
 from osa.engine.operators.kernels import match_tables as t
 from osa.engine.operators.matching.attempts import ADVICE, Attempts
 from osa.engine.operators.matching.rules import as_bits
@@ -21,7 +21,7 @@ _PIECES_AT_ONCE = 2**20
 
 
 def results(node: Match, found: np.ndarray, attempts: Attempts, held: HeldEvents) -> Iterator[pl.DataFrame]:
-    found = _in_order(found[found[:, t.FOUND_HISTORY] > 0] if node.omits_empty else found)
+    found = _in_order(found[found[:, t.FOUND_HISTORY] > 0] if node.omits_empty else found, attempts.rows)
     singly = node.gives == "each" or any(each.tallies or each.place.offset for each in node.measures)
     if singly:
         sizes = attempts.rows[found[:, t.FOUND_END], t.RANK] - attempts.rows[found[:, t.FOUND_START], t.RANK] + 1
@@ -35,13 +35,16 @@ def results(node: Match, found: np.ndarray, attempts: Attempts, held: HeldEvents
             yield _Matches(node, some, own_sizes, singly, attempts, held).results()
 
 
-def _in_order(found: np.ndarray) -> np.ndarray:
-    """By time, then by first event. They are nearly so already, which NumPy's stable sort makes use of."""
-    order = np.argsort(found[:, t.FOUND_TIME], kind="stable")
-    later = np.diff(found[order, t.FOUND_TIME], prepend=0) != 0
-    if not later.all():
-        order = order[np.argsort(np.cumsum(later) << 32 | found[order, t.FOUND_START], kind="stable")]
-    return found.take(order, axis=0)
+def _in_order(found: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """By time, then by first event, then by last. Only the ties take the slow sort."""
+    found = found.take(np.argsort(found[:, t.FOUND_TIME]), 0)
+    same = np.diff(found[:, t.FOUND_TIME]) == 0
+    places = np.flatnonzero(np.append(same, False) | np.append(False, same)) if same.any() else no_ints()
+    tied = found.take(places, 0)
+    found[places] = tied[
+        np.lexsort((tied[:, t.FOUND_END], rows[tied[:, t.FOUND_START], t.EVENT], tied[:, t.FOUND_TIME]))
+    ]
+    return found
 
 
 class _Matches:
@@ -51,7 +54,7 @@ class _Matches:
         self, node: Match, found: np.ndarray, sizes: np.ndarray, singly: bool, attempts: Attempts, held: HeldEvents
     ) -> None:
         self._node, self._found, self._sizes, self._held = node, found, sizes, held
-        self._ends = np.cumsum(sizes)
+        self._rows, self._ends = attempts.rows, np.cumsum(sizes)
         pieces = np.empty((3, self._ends[-1]), np.int64)
         match_rows.spell_out(found, self._ends, singly, attempts.rows, attempts.history, pieces)
         self._variables, self._firsts, self._lasts = pieces
@@ -60,14 +63,14 @@ class _Matches:
 
     def results(self) -> pl.DataFrame:
         node, found = self._node, self._found[self._owners]
-        rows = found[:, t.FOUND_END if node.gives == "last" else t.FOUND_START]
+        ids = self._rows[found[:, t.FOUND_END if node.gives == "last" else t.FOUND_START], t.EVENT]
         if node.gives == "each":
-            rows = np.where(self._firsts < 0, rows, self._firsts)
-        columns = columns_of(self._held.take(np.ascontiguousarray(rows), set(node.schema.names) - {EVENT_TIME}))
+            ids = np.where(self._firsts < 0, ids, self._firsts)
+        columns = columns_of(self._held.take(ids, set(node.schema.names) - {EVENT_TIME}))
         columns[EVENT_TIME] = as_times(np.ascontiguousarray(found[:, t.FOUND_TIME]))
         if node.is_numbered:
             columns[MATCH_NUMBER.name] = pl.Series(found[:, t.FOUND_NUMBER].copy())
-        present = {*self._held.take(rows[:0]).columns, CLASSIFIER.name}  # nothing reads a measure of any other
+        present = {*self._held.take(ids[:0]).columns, CLASSIFIER.name}  # nothing reads a measure of any other
         picks: dict[tuple[Place, bool], list[Measure]] = {}
         for measure in filter(lambda each: each.fields <= present, node.measures):
             if measure.tallies:
@@ -93,12 +96,12 @@ class _Matches:
 
     def _events(self, pieces: np.ndarray, last: bool, fields: set[str]) -> pl.DataFrame:
         """The first or last event of each piece, or nulls for the piece -1."""
-        rows = np.where(pieces < 0, -1, (self._lasts if last else self._firsts)[pieces])
-        events = self._held.take(rows, fields or {EVENT_TIME})
+        ids = np.where(pieces < 0, -1, (self._lasts if last else self._firsts)[pieces])
+        events = self._held.take(ids, fields or {EVENT_TIME})
         if CLASSIFIER.name not in fields:
             return events
         names = pl.Series(CLASSIFIER.name, [None, *self._node.automaton.names])
-        return pl.DataFrame([*events.get_columns(), names.gather(np.where(rows < 0, 0, self._variables[pieces] + 1))])
+        return pl.DataFrame([*events.get_columns(), names.gather(np.where(ids < 0, 0, self._variables[pieces] + 1))])
 
     def _summary(self, measure: Measure) -> pl.Series:
         """A match is a key to the accumulators. Its pieces share a cell, unless each has its running summary."""
