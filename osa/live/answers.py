@@ -4,11 +4,13 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+import polars as pl
+
 from osa.connectors.formats.writers import json_array
 from osa.engine.problems import Problem
 from osa.eventlog import leases
-from osa.live.requests import MarksRequest, PreviewRequest, ProfileRequest, Question, ValuesRequest
-from osa.runtime import drafts, origins, profiles
+from osa.live.requests import MarksRequest, PreviewRequest, ProfileRequest, Question, SampleRequest, ValuesRequest
+from osa.runtime import drafts, origins, profiles, samples
 from osa.runtime.drawings import draw
 from osa.runtime.marks import mark
 from osa.runtime.names import item_of, job_name
@@ -82,7 +84,7 @@ class Answers:
         last = len(preview.tallies) - 1
         stage = last if request.stage is None else min(request.stage, last)
         tally, inputs, sent = preview.tallies[stage], preview.inputs, self._sent
-        self._sent = _Sent(tally.total, (inputs.places, inputs.source.set_aside))
+        self._sent = _Sent(tally.total, (inputs.places, inputs.source.set_aside, preview.trouble()))
         if sent == self._sent:
             return None, preview.keep_time()
         content = {
@@ -111,6 +113,12 @@ class Answers:
         if isinstance(question, ProfileRequest):
             profile = tally and profiles.profile(tally.latest(profiles.ROWS), tally.schema)
             return message("profile", question.request, {"profile": profile})
+        if isinstance(question, SampleRequest):
+            tried = None
+            if preview and tally:
+                events = pl.concat([tally.latest(samples.ROWS), preview.so_far(question.stage)]).tail(samples.ROWS)
+                tried = samples.sample(events, tally.schema, preview.draft.time_zone, question.trial)
+            return message("sample", question.request, {"sample": tried})
         if isinstance(question, MarksRequest):
             marked = preview and tally and mark(preview.tallies[question.stage - 1], tally, question.marking)
             return message("marks", question.request, {"marked": marked})

@@ -8,6 +8,7 @@ from osa.definitions.items import MAX_STAGES
 from osa.engine.declarations import Declaration, TimeZone
 from osa.runtime.drawings import Chart
 from osa.runtime.marks import Marking
+from osa.runtime.samples import Trial
 
 
 class PreviewRequest(Declaration):
@@ -49,11 +50,20 @@ class ProfileRequest(Declaration):
     stage: int = Field(ge=0)
 
 
-Question = ValuesRequest | ChartRequest | MarksRequest | ProfileRequest  # about the current preview, and answered once
+class SampleRequest(Declaration):
+    type: Literal["sample"]
+    request: int
+    stage: int = Field(ge=0)
+    trial: Trial
+
+
+# About the current preview, and answered once.
+Question = ValuesRequest | ChartRequest | MarksRequest | ProfileRequest | SampleRequest
 REQUESTS: dict[str, type[PreviewRequest | Question]] = {
     "preview": PreviewRequest,
     "values": ValuesRequest,
     "chart": ChartRequest,
     "marks": MarksRequest,
     "profile": ProfileRequest,
+    "sample": SampleRequest,
 }

@@ -91,13 +91,13 @@ class Form:
         return kinds if len(kinds) == count else None
 
     @property
-    def usage(self) -> str:
+    def usage(self) -> list[str]:
         def shown(each: inspect.Parameter) -> str:
             if each.kind is each.VAR_POSITIONAL:
                 return "…"
             return each.name if each.default is each.empty else f"[{each.name}]"
 
-        return ", ".join(map(shown, self.parameters))
+        return list(map(shown, self.parameters))
 
 
 Build = TypeVar("Build", bound=Callable[..., pl.Expr | Typed])
@@ -123,7 +123,11 @@ class Function:
 
     @property
     def signature(self) -> str:
-        return f"{self.name}({max((form.usage for form in self.forms), key=len)})"
+        """Its first form, with what other forms add to that as optional."""
+        first = self.forms[0].usage
+        longest = max((form.usage for form in self.forms if form.usage[: len(first)] == first), key=len)
+        optional = [f"[{name.strip('[]')}]" for name in longest[len(first) :]]
+        return f"{self.name}({', '.join(first + optional)})"
 
     @property
     def result(self) -> str:

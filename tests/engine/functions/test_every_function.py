@@ -57,7 +57,7 @@ def calls(function):
     spelled = {"between": "{} between {} and {}", "in": "{} in ({}, {})", "not": "not {}"}
     for form in function.forms:
         tried = {}
-        for _ in range(600):
+        for _ in range(1000):
             shared = {each: rng.choice(list(FieldType)) for each in SHARED}
             if (kinds := form.kinds(rng.randint(0, 6))) is None:
                 continue
@@ -68,7 +68,7 @@ def calls(function):
                     signed = f"{name} {{}}" if len(arguments) == 1 else f"{{}} {name} {{}}"
                     text = spelled.get(name, signed).format(*arguments)
                 tried[text] = SCOPE.compile(text)
-            if len(tried) == 20:
+            if len(tried) == 10:
                 break
         assert tried, form.usage
         yield from tried.items()

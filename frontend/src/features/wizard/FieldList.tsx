@@ -9,6 +9,13 @@ const TYPES = Object.entries(FIELD_TYPES).map(([value, { words }]) => ({ value, 
 
 const AT_FIRST = 60; // hundreds of controls would slow every key press
 
+function elementWords(elements: NonNullable<Field["elements"]>): string {
+  const words = (elements as { keys: string[]; type: FieldType }[]).map(
+    ({ keys, type }) => keys.join(".") || FIELD_TYPES[type].words.toLowerCase(),
+  );
+  return `of ${words.join(", ")}`;
+}
+
 interface Props {
   fields: Field[];
   onChange: (fields: Field[]) => void;
@@ -53,6 +60,11 @@ export function FieldList({ fields, onChange, named, size }: Props) {
             ) : (
               <Text flex={1} truncate title={field.name}>
                 {field.name}
+                {field.type === "list" && field.elements && (
+                  <Text span size="xs" c="dimmed" ml={6} title={elementWords(field.elements)}>
+                    {elementWords(field.elements)}
+                  </Text>
+                )}
               </Text>
             )}
             <NativeSelect

@@ -748,7 +748,7 @@ export interface components {
             state: string;
             error: string | null;
             version: number | null;
-            /** @description Events that its source has had for it. */
+            /** @description Events that its inputs have had for it. */
             incoming: number;
             /** @description Events that it has read. */
             consumed: number;
@@ -758,6 +758,8 @@ export interface components {
             outgoing: number;
             backlog: number;
             late: number;
+            /** @description The input of an exploration that holds its clock back, if one does. */
+            held_by: string | null;
         };
         /** @description Data flows from the item `source` to the item `target`. */
         Edge: {
@@ -767,6 +769,10 @@ export interface components {
         Field: {
             name: string;
             type: components["schemas"]["FieldType"];
+            /** @description What a list holds: `{keys, type}` for each value in an element. */
+            elements?: {
+                [key: string]: unknown;
+            }[];
         };
         FieldRenameRequest: {
             stages: {
@@ -780,6 +786,10 @@ export interface components {
         FieldRequest: {
             name: string;
             type: components["schemas"]["FieldType"];
+            /** @description What a list holds: `{keys, type}` for each value in an element. */
+            elements?: {
+                [key: string]: unknown;
+            }[];
         };
         /** @enum {string} */
         FieldType: "text" | "integer" | "number" | "boolean" | "timestamp" | "duration" | "list";
@@ -789,10 +799,14 @@ export interface components {
         };
         FunctionHelp: {
             name: string;
+            /** @description Other names that it goes by. */
+            aliases: string[];
             signature: string;
             category: string;
             help: string;
             example: string;
+            /** @description What the example gives. */
+            result: string;
             summary: boolean;
             /** @description The types that its first argument can have. */
             takes: components["schemas"]["FieldType"][];
@@ -987,6 +1001,8 @@ export interface components {
             backlog: number;
             set_aside: number;
             late: number;
+            /** @description The input of an exploration that holds its clock back, if one does. */
+            held_by: string | null;
         };
         Tag: {
             tag: string;

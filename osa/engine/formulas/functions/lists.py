@@ -108,7 +108,9 @@ def _list_of(value: Same, *others: Same, given: list[Typed]) -> Typed:
     type_ = given[0].type
     parts = [part for each in (value, *others) for part in (as_json(each, type_).fill_null("null"), pl.lit(","))]
     elements = merged(*(each.elements for each in given))
-    return list_of(joined(pl.lit("["), *parts[:-1], pl.lit("]")), Typed(value, type_, elements))
+    text = joined(pl.lit("["), *parts[:-1], pl.lit("]"))
+    escaped = type_ is FieldType.TEXT  # which may double its length
+    return list_of(bounded(text, value, *others) if escaped else text, Typed(value, type_, elements))
 
 
 @entry("split textsplit", "split('a,b,c', ',')", ["a", "b", "c"])

@@ -1,20 +1,20 @@
-/** A box for a formula, with completion, help for the function at the cursor, and its mistake underlined. */
-import { acceptCompletion, autocompletion, type CompletionContext, startCompletion } from "@codemirror/autocomplete";
-import { standardKeymap } from "@codemirror/commands";
-import { setDiagnostics } from "@codemirror/lint";
-import { Annotation, EditorState } from "@codemirror/state";
-import { EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
-import { Text } from "@mantine/core";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+/** A box for a formula, with completion, a browser of functions, help at the cursor and a sample of its result. */
+import type { EditorView, ViewUpdate } from "@codemirror/view";
+import { ActionIcon, Text, Tooltip } from "@mantine/core";
+import { IconMathFunction } from "@tabler/icons-react";
+import { useRef, useState } from "react";
 
 import type { Problem } from "@/components/results/types";
 
 import { useStageScope } from "../stages/context";
+import { CodeBox } from "../widgets/CodeBox";
+import type { NamedFormula } from "../widgets/summaries";
 import classes from "./formula.module.css";
+import { FunctionBrowser } from "./FunctionBrowser";
+import { functionNamed } from "./functions";
+import { HelpText } from "./HelpText";
 import { colours, complete, openFunction } from "./language";
-import { spanIn } from "./text";
-
-const FROM_OUTSIDE = Annotation.define<boolean>();
+import { Sample } from "./Sample";
 
 interface Props {
   value: string;
@@ -24,78 +24,70 @@ interface Props {
   problem?: Problem;
   /** The formula is one of summaries. */
   summary?: boolean;
+  /** The fields that its stage sets before it. */
+  before?: NamedFormula[];
 }
 
-export function FormulaBox({ value, onChange, label, example, problem, summary = false }: Props) {
+export function FormulaBox({ value, onChange, label, example, problem, summary = false, before = [] }: Props) {
   const { input, visible, functions, readOnly } = useStageScope();
-  const holder = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView>(null);
+  const editor = useRef<() => EditorView | null>(null);
   const [inside, setInside] = useState<string>();
-  const changed = useEffectEvent(onChange);
-  const completions = useEffectEvent((context: CompletionContext) =>
-    complete(
-      context,
-      summary ? input : visible,
-      functions.filter((each) => summary || !each.summary),
-    ),
-  );
+  // What appears below the box stays when the focus leaves, or a button under it would move away from the click.
+  const [visited, setVisited] = useState(false);
+  const [browsing, setBrowsing] = useState(false);
+  const usable = functions.filter((each) => summary || !each.summary);
 
-  useEffect(() => {
-    const editor = new EditorView({
-      parent: holder.current ?? undefined,
-      extensions: [
-        colours,
-        placeholder(example),
-        autocompletion({
-          override: [(context) => completions(context)],
-          icons: false,
-          tooltipClass: () => classes.menu ?? "",
-        }),
-        tooltips({ parent: document.body }),
-        keymap.of([{ key: "Tab", run: acceptCompletion }, ...standardKeymap]),
-        EditorState.readOnly.of(readOnly),
-        EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": label }),
-        EditorView.updateListener.of(({ state, docChanged, focusChanged, transactions, view: { hasFocus } }) => {
-          if (docChanged && !transactions.some((each) => each.annotation(FROM_OUTSIDE))) changed(state.doc.toString());
-          if (focusChanged && hasFocus && !state.doc.length) queueMicrotask(() => startCompletion(editor));
-          setInside(hasFocus ? openFunction(state.sliceDoc(0, state.selection.main.head)) : undefined);
-        }),
-      ],
-    });
-    view.current = editor;
-    return () => editor.destroy();
-  }, [label, example, readOnly]);
+  function follow({ state, view }: ViewUpdate) {
+    if (!view.hasFocus) return;
+    setVisited(true);
+    setInside(openFunction(state.sliceDoc(0, state.selection.main.head)));
+  }
 
-  const [from, to] = problem?.span ? spanIn(value, problem.span) : [];
-  const message = problem?.message;
-  useEffect(() => {
-    const editor = view.current;
-    if (!editor) return;
-    if (editor.state.doc.toString() !== value) {
-      editor.dispatch({
-        changes: { from: 0, to: editor.state.doc.length, insert: value },
-        annotations: FROM_OUTSIDE.of(true),
-      });
+  /** Wraps the selection in a call, and leaves the cursor inside it. */
+  function close(name?: string) {
+    setBrowsing(false);
+    const view = editor.current?.();
+    if (!view) return;
+    const { from, to } = view.state.selection.main;
+    if (name) {
+      const gap = /[\p{L}\d_]/u.test(view.state.sliceDoc(Math.max(from - 1, 0), from)) ? " " : "";
+      const opened = `${gap}${name}(${view.state.sliceDoc(from, to)}`;
+      view.dispatch({ changes: { from, to, insert: `${opened})` }, selection: { anchor: from + opened.length } });
     }
-    const end = editor.state.doc.length;
-    const marks = from === undefined || to === undefined ? [] : [{ from: Math.min(from, end), to: Math.min(to, end) }];
-    editor.dispatch(
-      setDiagnostics(
-        editor.state,
-        marks.map((mark) => ({ ...mark, severity: "error", message: message ?? "" })),
-      ),
-    );
-  }, [value, from, to, message, label, example, readOnly]);
+    requestAnimationFrame(() => view.focus());
+  }
 
-  const help = functions.find((each) => each.name === inside);
+  function browse() {
+    const view = editor.current?.();
+    if (view && !visited) view.dispatch({ selection: { anchor: view.state.doc.length } });
+    setBrowsing(true);
+  }
+
+  const help = functionNamed(functions, inside);
   return (
     <div className={classes.wrapper}>
-      <div ref={holder} className={classes.box} data-error={problem ? true : undefined} />
+      <CodeBox
+        {...{ value, onChange, label, example, problem }}
+        ref={editor}
+        language={colours}
+        complete={(context) => complete(context, summary ? input : visible, usable)}
+        onUpdate={follow}
+      />
+      {!readOnly && (
+        <Tooltip label="Browse functions">
+          <ActionIcon className={classes.browse} size="sm" aria-label="Browse functions" onClick={browse}>
+            <IconMathFunction size={16} />
+          </ActionIcon>
+        </Tooltip>
+      )}
       {help && (
         <Text size="xs" c="dimmed" mt={4}>
-          <b>{help.signature}</b> {help.help}
+          <b>{help.signature}</b> <HelpText text={help.help} />
         </Text>
+      )}
+      {visited && value.trim() && <Sample formula={value} {...{ summary, before }} />}
+      {browsing && (
+        <FunctionBrowser functions={usable} start={help?.name ?? (summary ? "count" : "")} onClose={close} />
       )}
     </div>
   );

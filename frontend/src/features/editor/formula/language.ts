@@ -64,13 +64,12 @@ export function complete(
     boost: 10,
   }));
   if (!bracket) {
-    for (const { name, signature, help, example } of functions) {
-      options.push({
-        label: name,
-        displayLabel: signature,
-        apply: `${name}(`,
-        info: `${help}\n\nFor example: ${example}`,
-      });
+    for (const { name, aliases, signature, help, example, result } of functions) {
+      const info = `${help.replaceAll("`", "")}\n\n${example} → ${result}`;
+      // Another name is offered only to someone who has begun to type it, and not beside the function's own.
+      const start = typed.toLowerCase();
+      const label = (!name.startsWith(start) && aliases.find((alias) => alias.startsWith(start))) || name;
+      options.push({ label, displayLabel: label + signature.slice(name.length), apply: `${label}(`, info });
     }
     options.push(...KEYWORDS.map((label) => ({ label, boost: -10 })));
   }

@@ -10,6 +10,7 @@ import { notifyError } from "@/lib/notify";
 import { type Editor, type Known, useEditor } from "../context";
 import { type DraftStage, typedPlace, withStage } from "../draft/definition";
 import classes from "../editor.module.css";
+import type { Tried } from "../formula/Sample";
 import { WIDGETS, withListWidgets } from "../widgets/registry";
 import { StageContext, type StageScope } from "./context";
 import { declarationOf } from "./known";
@@ -80,6 +81,8 @@ const Form = memo(function Form(props: Props) {
       const question = { type: "values", stage: findField(input, field) ? index : index + 1, field, q };
       return (await inquire<{ results: SeenValue[] }>(question))?.results ?? [];
     },
+    sample: async (trial) =>
+      (await inquire<{ sample: Tried }>({ type: "sample", stage: index, trial }))?.sample ?? null,
     functions: declarations.functions,
   };
 

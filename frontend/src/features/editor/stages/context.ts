@@ -5,6 +5,7 @@ import type { Field, Group, SeenValue } from "@/components/results/types";
 import type { FunctionHelp, Item } from "@/lib/api/types";
 
 import type { DraftStage } from "../draft/definition";
+import type { Trial, Tried } from "../formula/Sample";
 
 export interface StageScope {
   stage: DraftStage;
@@ -17,6 +18,8 @@ export interface StageScope {
   /** The field that an empty condition starts with. */
   firstField: string | null;
   values: (field: string, q: string) => Promise<SeenValue[]>;
+  /** Tries a formula on the events that come into the stage. Null if it is faulty. */
+  sample: (trial: Trial) => Promise<Tried | null>;
   functions: FunctionHelp[];
   /** The streams, explorations and references that the stage can bring in. */
   items: Item[];

@@ -41,6 +41,7 @@ export function FormulasWidget({ value: rows = [], onChange, label, path, proble
               label="Formula"
               example={exampleFormula(input)}
               value={row.formula ?? ""}
+              before={rows.slice(0, index)}
               problem={problemAt(problem, `${path}[${index}].formula`)}
               onChange={(formula) => onChange(rows.with(index, { ...row, formula }))}
             />

@@ -117,6 +117,7 @@ function SummaryRow({ row, others, onChange, onRemove, number, path, problem }: 
             label="Summary formula"
             example="max(speed) - min(speed)"
             value={row.formula ?? ""}
+            before={others.slice(0, number - 1)}
             problem={fault}
             onChange={(formula) => {
               setAsFormula(true);

@@ -23,6 +23,9 @@ const WORDS: Record<string, [words: string, prefix: string]> = {
   list: ["List", "list"],
   stddev: ["Standard deviation", "stddev"],
   variance: ["Variance", "variance"],
+  stddev_pop: ["Standard deviation of a population", "stddev"],
+  variance_pop: ["Variance of a population", "variance"],
+  count_if: ["Number that are true", "true"],
   correlation: ["Correlation", "correlation"],
 };
 
