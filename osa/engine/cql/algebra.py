@@ -120,6 +120,8 @@ def netted(graph: Graph, relation: Relation, sign: int) -> int:
 
 def streamed(graph: Graph, kind: str, relation: Relation) -> Relation:
     if kind == "rstream":
+        if relation.is_fixed:
+            raise Problem("RSTREAM gives its rows when a window changes, so its query has to read a stream.")
         node = relations.Repeat(relation.schema, relation.input, relation.sorts)
         step = graph.add(node, relation.step, *sorted(relation.windows), words="Give all rows when a window changes")
     elif kind == "istream" and relation.leaving is Leaving.NEVER:

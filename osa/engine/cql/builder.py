@@ -1,7 +1,6 @@
 """Builds a query's tree as its text is read: one method for each rule of the grammar."""
 
 import re
-from dataclasses import replace
 from datetime import timedelta
 
 from lark import Token, v_args
@@ -114,15 +113,16 @@ class Builder(syntax.Builder, RecognizeBuilder):
     def among_rows(
         self, value: Node, negated: Token | None, _: Token, __: Token, query: tree.Query, end: Token
     ) -> Node:
-        depth = call_of("in", [value], span := span_of(value, end)).depth
-        test = tree.Subquery("in (select)", (value,), depth, query=query, span=span)
+        like = call_of("in", [value], span := span_of(value, end))
+        test = tree.Subquery("in (select)", like.arguments, like.depth, like.size, query=query, span=span)
         return call_of("not", [test], span) if negated else test
 
     def exists(self, first: Token, _: Token, query: tree.Query, end: Token) -> Node:
         return tree.Subquery("exists (select)", (), query=query, span=span_of(first, end))
 
     def call_on_rows(self, name: Token, opening: Token, star: Token, end: Token) -> Node:
-        return replace(self.call_on_all(name, opening, star, end), arguments=(self.name(star),))  # type: ignore[call-arg]
+        self.call_on_all(name, opening, star, end)  # refuses any function but count
+        return call_of("count", [self.name(star)], span_of(name, end))
 
     def call_on_distinct(self, name: Token, _: Token, distinct: Token, value: Node, end: Token) -> Node:
         if name.casefold() != "count":

@@ -19,10 +19,11 @@ script: views query ";"?
 views: view*
 view: "create"i "view"i (NAME | BRACKETED) [OPEN fields CLOSE] "as"i query ";"
 
-query: combined [order] | STREAMED OPEN query CLOSE -> streamed
+query: combined [order]
 ?combined: common | combined (UNION | EXCEPT) [ALL] common -> combination
 ?common: operand | common INTERSECT [ALL] operand -> combination
-?operand: select | OPEN query CLOSE -> enclosed
+?operand: select | enclosed
+enclosed: OPEN query CLOSE | STREAMED OPEN query CLOSE -> streamed
 order: ORDER "by"i sorts [("rows"i | "limit"i) amount]
 sorts: sort (_COMMA sort)*
 sort: any [ASC | DESC] ["nulls"i NULLS_PLACE]
@@ -35,7 +36,7 @@ column: any ["as"i new_name | bare_name] | (STAR | STARRED) -> star
     | joined "cross"i "join"i source -> cross
     | joined [INNER | (LEFT | RIGHT | FULL) "outer"i?] "join"i source "on"i any -> join
 source: origin [recognize] [window] ["as"i new_name | bare_name]
-?origin: (NAME | BRACKETED) -> name | OPEN query CLOSE -> enclosed
+?origin: (NAME | BRACKETED) -> name | enclosed
 
 window: BEGIN_WINDOW (NOW | ("range"i | "rows"i) "unbounded"i) END_WINDOW -> plain_window
     | BEGIN_WINDOW ["partition"i "by"i fields] limits ["slide"i length] END_WINDOW
@@ -62,7 +63,7 @@ STARRED.3: (NAME | BRACKETED) ".*"
 MODE.2: /(running|final)(?=\s+(?!(and|or|not|in|like|between|from|join)\b)\w+\s*\()/i
 UNIT.2: /((micro|milli)?seconds?|minutes?|hours?|days?|weeks?|sec|min|us|ms|[smhdw])\b/i
 PERIOD.2: /(day(\s*\([0-9]+\))?\s+to\s+second\b(\s*\([0-9]+\))?|(second|minute|hour|day)s?\b)/i
-STREAMED: "istream"i | "dstream"i | "rstream"i
+STREAMED.2: /[idr]stream\b/i
 NULLS_PLACE: "first"i | "last"i
 BEGIN_WINDOW: "["
 END_WINDOW: "]"
@@ -79,20 +80,20 @@ def parse(text: str) -> Script:
     if len(text) > syntax.MAX_LENGTH:
         raise Problem(f"The query is longer than the limit of {syntax.MAX_LENGTH:,} characters.", code="limit")
     parser = _parser().parse_interactive(text)
-    depth, last = 0, None
+    depth, tokens = 0, []
     try:
         for token in parser.iter_parse():
             depth += (token.type == "OPEN") - (token.type == "CLOSE")
             if depth > MAX_NESTING:
                 message = f"The query nests more than {MAX_NESTING} deep. Split it into views."
                 raise Problem(message, code="limit", span=syntax.span_of(token))
-            last = token
-        return parser.feed_eof(last)  # type: ignore[return-value]
+            tokens.append(token)
+        return parser.feed_eof()
     except UnexpectedInput as error:
-        raise _misfit(text, error, last) from None
+        raise _misfit(text, error, tokens) from None
 
 
-def _misfit(text: str, error: UnexpectedInput, before: Token | None) -> Problem:
+def _misfit(text: str, error: UnexpectedInput, tokens: list[Token]) -> Problem:
     at = error.pos_in_stream or 0
     if isinstance(error, UnexpectedCharacters):
         return Problem(syntax.stray(error.char).replace("A formula", "A query"), code="syntax", span=(at, at + 1))
@@ -100,16 +101,29 @@ def _misfit(text: str, error: UnexpectedInput, before: Token | None) -> Problem:
     expected = _spelled(error.accepts or error.expected)
     hint = f" Expected: {', '.join(expected)}." if 0 < len(expected) <= 8 else ""
     if error.token.type == "$END":
-        span = syntax.span_of(before) if before else None
+        span = syntax.span_of(tokens[-1]) if tokens else None
         return Problem(f"The query stops short.{hint}", code="syntax", span=span)
     word = found[0] if (found := re.match(r"\w+", text[at:])) else str(error.token)[:40]
     span = (at, at + len(word))
-    if (close := nearest(word, filter(str.isupper, expected))) is None and before and before.type == "NAME":
+    close = nearest(word, filter(str.isupper, expected))
+    before = next((token for token in reversed(tokens) if (token.start_pos or 0) < at), None)
+    if not close and before and before.type == "NAME":
+        if before.casefold() == "select":
+            message = "A subquery goes only in FROM, or after IN or EXISTS. For one value, join it in FROM."
+            return Problem(message, code="syntax", span=syntax.span_of(before))
         # A misspelt keyword is read as a name, so that it is the next word that does not fit.
-        close = nearest(before, _CLAUSES)
-        word, span = (str(before), syntax.span_of(before)) if close else (word, span)
+        if (keyword := nearest(before, _CLAUSES)) and _fits(f"{text[: before.start_pos]}{keyword} {word}"):
+            word, span, close = str(before), syntax.span_of(before), keyword
     hint = f" Did you mean “{close}”?" if close else hint
     return Problem(f"“{word}” does not fit here.{hint}", code="syntax", span=span, suggestion=close)
+
+
+def _fits(beginning: str) -> bool:
+    try:
+        _parser().parse_interactive(beginning).exhaust_lexer()
+    except UnexpectedInput:
+        return False
+    return True
 
 
 _CLAUSES = ("FROM", "WHERE", "GROUP", "HAVING", "ORDER", "JOIN", "UNION", "EXCEPT", "INTERSECT", "MATCH_RECOGNIZE")

@@ -46,7 +46,7 @@ class Relation:
 
     @property
     def schema(self) -> Schema:
-        return changes_of(self.fields, self.identity)
+        return changes_of(self.fields, self.identity, (sort.field for sort in self.sorts))
 
     @property
     def input(self) -> relations.Input:
@@ -101,10 +101,12 @@ class Graph:
             step, names = self.steps[index], wanted[index] | {EVENT_TIME, SIGN}
             node = step.node.narrowed(names) if isinstance(step.node, relations.Relational) else step.node
             needed[index] = replace(step, node=node, wanted=frozenset(names))
-            for each in step.inputs:
-                wanted.setdefault(each, set()).update(node.reads(names))
+            for place, each in enumerate(step.inputs):
+                only_times = place > 0 and isinstance(node, relations.Repeat)
+                wanted.setdefault(each, set()).update({EVENT_TIME} if only_times else node.reads(names))
         number = {index: place for place, index in enumerate([0, *reversed(needed)])}
         steps = (
             replace(step, inputs=tuple(map(number.__getitem__, step.inputs))) for step in reversed(needed.values())
         )
-        return relations.Query(schema, tuple(steps), frozenset(wanted[0].intersection(self.steps[0].node.schema.names)))
+        needs = frozenset({EVENT_TIME, *wanted[0].intersection(self.steps[0].node.schema.names)})
+        return relations.Query(schema, tuple(steps), needs)

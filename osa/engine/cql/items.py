@@ -33,7 +33,7 @@ def items_in(script: tree.Script) -> Iterator[tuple[FieldName, tree.Source]]:
 
 
 def renamed(text: str, old: str, new: str) -> str:
-    """The query, reading the item `new` where it read `old`. If a field may be qualified by `old`, that is its alias."""
+    """The query, reading `new` in place of the item `old`. Where `old` may qualify a field, it stays as an alias."""
     is_qualifier = any(f"{name}.".casefold() in text.casefold() for name in (old, _bracketed(old)))
     edits = []
     for name, source in items_in(parse(text)):

@@ -77,7 +77,8 @@ class Planner:
             cases: list[list[Node]] = [[]]
             if value:  # with no equal value, IN is unknown if there is a null on either side
                 sides = [test.arguments[0], value]
-                cases = [[call_of("=", sides, span)], *([call_of("is_null", [side], span)] for side in sides)]
+                cases = [[call_of("=", sides, span)]]
+                cases += [[call_of("is_null", [side], span)] for side in sides]
             marks: list[Node] = []
             for case in cases:
                 relation = joins.partnered(self._graph, "mark", relation, rows, correlation + case)

@@ -18,7 +18,9 @@ _OWN_TIME = ("element_time", EVENT_TIME)
 
 
 class Sources:
-    def __init__(self, graph: Graph, own: Schema, others: dict[str, Schema], references: Callable[[str], Schema]):
+    def __init__(
+        self, graph: Graph, own: Schema, others: dict[str, Schema], references: Callable[[str], Schema]
+    ) -> None:
         self._graph, self._others, self._references = graph, others, references
         self._views = {OWN_INPUT: self._stream(0, own, "Read the input")}
         self._streams = {

@@ -91,6 +91,7 @@ class Call(_Placed):
     name: str
     arguments: tuple["Node", ...]
     depth: int = field(default=1, compare=False)
+    size: int = field(default=1, compare=False)  # more than its text, where a `case` repeats its subject
 
 
 Node = Constant | FieldName | Call
@@ -144,7 +145,7 @@ def shape(node: Node) -> Hashable:
     """What two trees have in common if they say the same, wherever they are written."""
     if isinstance(node, Call):
         return node.name, tuple(map(shape, node.arguments))
-    return node.name.casefold() if isinstance(node, FieldName) else (type(node.value), node.value)
+    return node.name.casefold() if isinstance(node, FieldName) else (repr(node.value),)
 
 
 def quoted(name: str) -> str:
@@ -190,7 +191,11 @@ def call_of(name: str, arguments: list[Node], span: Span, negated: Token | None 
     if depth > MAX_DEPTH:
         message = f"The formula nests more than {MAX_DEPTH} deep. Split it into several fields."
         raise Problem(message, code="limit", span=span)
-    call = Call(_SAME_OPERATOR.get(name, name.casefold()), tuple(arguments), depth, span=span)
+    size = 1 + sum(argument.size if isinstance(argument, Call) else 1 for argument in arguments)
+    if size > MAX_LENGTH:
+        message = f"The formula has more than {MAX_LENGTH:,} parts. Split it into several fields."
+        raise Problem(message, code="limit", span=span)
+    call = Call(_SAME_OPERATOR.get(name, name.casefold()), tuple(arguments), depth, size, span=span)
     return call_of("not", [call], span) if negated else call
 
 

@@ -67,10 +67,10 @@ def follow(signs: Ints, gained: Int, lost: Int, slot_of: Ints, after: Ints, ends
 @kernel
 def visit(
     lists: Ints, rows: Ints, signs: Ints, probes: Ints, ends: IntTable, links: IntTable, askers: OutInts, found: OutInts
-) -> int:
+) -> tuple[int, int]:
     """Adds each row to its list or takes it out, and then writes out the list that it probes. A list of -1 is none.
 
-    Gives how many rows were found, or -1 if they do not fit.
+    Gives how many probes it finished, and how many rows they found. It stops at one whose rows do not fit.
     """
     count = 0
     for index in range(len(rows)):
@@ -89,13 +89,14 @@ def visit(
             else:
                 ends[own, TAIL] = backward
         other = ends[probes[index], HEAD] if probes[index] >= 0 else -1
+        start = count
         while other >= 0:
             if count == len(found):
-                return -1
+                return index, start
             askers[count], found[count] = index, other
             count += 1
             other = links[other, AFTER]
-    return count
+    return len(rows), count
 
 
 @inlined

@@ -141,7 +141,7 @@ def climb(
 ) -> None:
     """Sets leaves of trees in turn (NaN empties one), and gives the state at a root after each of `lasts`.
 
-    `nodes` has each node's parent, left child and right child. The `forks` are new, with only empty leaves to the right.
+    `nodes` has each node's parent, left child and right child. The `forks` are new, with empty leaves to the right.
     """
     for fork in forks:
         _copy(states, fork, states, nodes[fork, 1])

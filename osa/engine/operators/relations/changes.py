@@ -6,8 +6,10 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
+from osa.engine.operators import base
 from osa.engine.operators.base import Growing, arranged, as_times, times_of
 from osa.engine.plan.relations import SIGN
+from osa.engine.problems import Problem
 from osa.engine.schema import EVENT_TIME, Schema
 
 Times = TypeVar("Times", int, np.ndarray)
@@ -23,6 +25,11 @@ class Combining(Holding):
     def combine(self, inputs: Sequence[pl.DataFrame | None]) -> pl.DataFrame | None:
         """At least one of them has changes."""
         raise NotImplementedError
+
+
+def too_many_rows() -> Problem:
+    advice = "Use shorter windows or a slide, ISTREAM in place of RSTREAM, or a join on fields that fewer rows share."
+    return Problem(f"The query would make more than {base.MAX_ROWS_AT_ONCE:,} rows at once. {advice}", code="limit")
 
 
 def rounded_up(times: Times, slide: int) -> Times:

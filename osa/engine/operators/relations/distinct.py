@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import State, runs, times_of
+from osa.engine.operators.base import State, arranged, columns_of, runs, times_of
 from osa.engine.operators.relations.changes import Combining, in_turn, losses_and_gains, signs_of, stamped
 from osa.engine.operators.relations.rows import Totals
 from osa.engine.operators.slots import Slots
@@ -28,18 +28,16 @@ class Distinct(Combining):
         slots = np.concatenate([self._slots.of(changes) for _, changes in parts])
         times = np.concatenate([times_of(changes) for _, changes in parts])
         amounts = np.concatenate([signs_of(changes) << _RIGHT * side for side, changes in parts])
-        if len(parts) > 1:
-            order = in_turn(times, amounts)
-            slots, times, amounts = slots[order], times[order], amounts[order]
-        entries = self._counts.settle(slots, times, amounts)
+        turns = in_turn(times, amounts)
+        entries = self._counts.settle(slots[turns], times[turns], amounts[turns])
         before, after = self._copies(entries.before), self._copies(entries.after)
         changed = np.flatnonzero(before != after)
         before, after = before[changed], after[changed]
         owners, copies = runs(np.minimum(before, after), abs(after - before), self.advice)
-        firsts, is_gain = entries.firsts[changed[owners]], (after > before)[owners]
+        firsts, is_gain = turns[entries.firsts[changed[owners]]], (after > before)[owners]
         order, signs = losses_and_gains(times[firsts], np.flatnonzero(~is_gain), np.flatnonzero(is_gain))
-        values = zip(self._node.by.names, self._slots.columns(slots[firsts[order]]), strict=True)
-        columns = [*(column.alias(name) for name, column in values), pl.Series(self._node.copy, copies[order])]
+        values = pl.concat([arranged(columns_of(changes), self._node.schema) for _, changes in parts], rechunk=True)
+        columns = [*values.gather(firsts[order]).get_columns(), pl.Series(self._node.copy, copies[order])]
         self.tidy()
         return stamped(self._node.schema, columns, times[firsts[order]], signs)
 

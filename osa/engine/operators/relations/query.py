@@ -1,14 +1,15 @@
 """Runs the steps of a continuous query, a stretch of whole instants at a time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 
 import numpy as np
 import polars as pl
 
+from osa.engine.operators import base
 from osa.engine.operators.base import NEVER, Operator, State, check_state, times_of
 from osa.engine.operators.relations import simple
-from osa.engine.operators.relations.changes import Combining, rounded_up
+from osa.engine.operators.relations.changes import Combining, rounded_up, too_many_rows
 from osa.engine.plan import nodes, relations
 
 # The module of each kind of step. Those with kernels are imported only by queries that need them.
@@ -44,12 +45,16 @@ class Query(Operator):
 
     def push(self, events: pl.DataFrame) -> pl.DataFrame | None:
         events = pl.DataFrame([events.get_column(name) for name in sorted(self._node.needs)])
-        times, results, start = times_of(events), [], 0
+        times, results, start, count = times_of(events), [], 0, 0
         while start < len(times):
             end = min(start + self._stretch, len(times))
             cut = max(start, int(np.searchsorted(times, times[end - 1])))
             self._hold(events[start:cut])
-            results.append(self.advance(int(times[end - 1])))
+            if (given := self.advance(int(times[end - 1]))) is not None:
+                results.append(given)
+                count += len(given)
+            if count > base.MAX_ROWS_AT_ONCE:
+                raise too_many_rows()
             self._hold(events[cut:end])
             start = end
         check_state(self._held_size, "So many events have the same time. Give the stream a finer time field.")
@@ -105,10 +110,10 @@ class Query(Operator):
         for step, operator in zip(self._node.steps, self._operators, strict=True):
             inputs = [given[index] for index in step.inputs]
             results = []
-            if any(each is not None for each in inputs):
-                results.append(
-                    operator.combine(inputs) if isinstance(operator, Combining) else operator.push(inputs[0])
-                )  # type: ignore[arg-type]
+            if isinstance(operator, Combining) and any(each is not None for each in inputs):
+                results.append(operator.combine(inputs))
+            elif inputs[0] is not None:
+                results.append(operator.push(inputs[0]))
             results.append(operator.advance(last if isinstance(step.node, relations.Window) else clock))
             results.append(operator.finish() if ends else None)
             given.append(_narrowed(_joined(results), step.wanted))
@@ -126,7 +131,7 @@ def _operator(node: nodes.Node, references: Mapping[str, pl.DataFrame], operator
     return operator_for(node, references)
 
 
-def _joined(frames: list[pl.DataFrame | None] | list[pl.DataFrame]) -> pl.DataFrame | None:
+def _joined(frames: Sequence[pl.DataFrame | None]) -> pl.DataFrame | None:
     filled = [frame for frame in frames if frame is not None and len(frame)]
     return pl.concat(filled, rechunk=True) if len(filled) > 1 else next(iter(filled), None)
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import MAX_ROWS_AT_ONCE
+from osa.engine.operators import base
 from osa.engine.operators.held import HeldEvents
 from osa.engine.operators.kernels import grown, no_ints
 from osa.engine.operators.kernels import relations as kernels
-from osa.engine.operators.relations.changes import signs_of
+from osa.engine.operators.relations.changes import signs_of, too_many_rows
 from osa.engine.operators.slots import Slots
 from osa.engine.plan.relations import SIGN, Input, Leaving
-from osa.engine.problems import Problem
 
 
 def gains_of(changes: pl.DataFrame) -> pl.DataFrame:
@@ -125,19 +124,25 @@ class Lists:
         """Makes each change and then reads the list that it probes. Gives each row found, after the change's index."""
         self._ends = grown(self._ends, max(lists.max(), probes.max()) + 1, -1)
         self._links = grown(self._links, rows.max() + 1)
-        askers, found = np.empty((2, MAX_ROWS_AT_ONCE), np.int64)  # filled lazily
-        count = kernels.visit(lists, rows, signs, probes, self._ends, self._links, askers, found)
-        if count < 0:
-            advice = "Use shorter windows or a slide, or join on fields that fewer rows share."
-            raise Problem(f"The query would make more than {MAX_ROWS_AT_ONCE:,} rows at once. {advice}", code="limit")
-        return askers[:count].copy(), found[:count].copy()
+        lists, parts, start, total, room = lists.copy(), [], 0, 0, 2 * len(rows)
+        while start < len(rows):
+            if not room:
+                raise too_many_rows()
+            askers, found = np.empty((2, room), np.int64)
+            rest = (lists[start:], rows[start:], signs[start:], probes[start:])
+            done, count = kernels.visit(*rest, self._ends, self._links, askers, found)
+            parts.append((askers[:count] + start, found[:count]))
+            start, total, left = start + done, total + count, base.MAX_ROWS_AT_ONCE - total
+            lists[start : start + 1] = -1  # that change is made, and only its probe is left
+            room = min(4 * room, left - count) if room < left else 0
+        return np.concatenate([each for each, _ in parts]), np.concatenate([each for _, each in parts])
 
     def read(
         self, lists: np.ndarray, rows: np.ndarray, signs: np.ndarray, after: np.ndarray, probes: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Makes the changes, and reads each of `probes` `after` so many of them. Gives each row found, after its probe."""
+        """Makes the changes, and reads each probe `after` so many of them. Gives each row found, after its probe."""
         count, unused = len(rows), np.full(len(probes), -1)
         order = np.argsort(np.concatenate([np.arange(1, count + 1), after]), kind="stable")
-        own = (np.concatenate([each, unused])[order] for each in (lists, rows, signs))
-        askers, found = self.visit(*own, probes=np.concatenate([np.full(count, -1), probes])[order])
+        lists, rows, signs = (np.concatenate([each, unused])[order] for each in (lists, rows, signs))
+        askers, found = self.visit(lists, rows, signs, np.concatenate([np.full(count, -1), probes])[order])
         return order[askers] - count, found

@@ -1,5 +1,6 @@
 """Summarizes groups whose rows may leave in any order. Nothing is ever subtracted from a sum."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -41,6 +42,8 @@ class _Keeper(Protocol):
 
 class Scattered:
     """A snapshot is the rows present, which a restore gains anew."""
+
+    _changes: _Changes  # those that were just entered
 
     def __init__(self, node: relations.Summarize) -> None:
         self._node, self._rows, self._forest, self._slot_of = node, Rows(node.input), _Forest(), no_ints()
@@ -179,4 +182,4 @@ class _Listed:
         return as_lists(ends, self._texts.take(rows[order]).to_series())
 
 
-_BAGS = {"distinct": _Distinct, "quantile": _Quantile, "list": _Listed}
+_BAGS: dict[str, Callable[[Tally], _Keeper]] = {"distinct": _Distinct, "quantile": _Quantile, "list": _Listed}

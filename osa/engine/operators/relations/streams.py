@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import Operator, State, times_of
+from osa.engine.operators.base import NEVER, Operator, State, times_of
 from osa.engine.operators.kernels import no_ints
 from osa.engine.operators.kernels import relations as kernels
 from osa.engine.operators.relations.changes import Combining, signs_of, stamped
@@ -50,7 +50,10 @@ class Repeat(Combining):
 
     def combine(self, inputs: Sequence[pl.DataFrame | None]) -> pl.DataFrame | None:
         changes, *windows = inputs
-        instants = np.unique(np.concatenate([no_ints(), *(times_of(each) for each in windows if each is not None)]))
+        instants = np.sort(
+            np.concatenate([no_ints(), *(times_of(each) for each in windows if each is not None)]), stable=True
+        )
+        instants = instants[np.diff(instants, prepend=NEVER) > 0]
         askers, rows = self._read(changes, instants)
         columns = self._rows.take(rows, self._names)
         self.tidy()

@@ -37,16 +37,16 @@ class Summarize(Holding):
         columns = [pl.Series(tally.name, entries.after) for tally in node.tallies if not tally.arguments]
         for tally, values in zip(self._kept.tallies, self._members.tallies(entries), strict=True):
             columns.append(_steady(tally.kind, values).alias(tally.name))
-        first = self._results.add(pl.DataFrame(columns or {"": entries.after > 0}))
         was, is_ = entries.before > 0, entries.after > 0
         if not len(node.by):
             was, is_ = entries.earlier >= 0, np.ones_like(is_)
+        results, earlier = self._with_earlier(pl.DataFrame(columns or {"": is_}), np.where(was, entries.earlier, -1))
         same = was & is_
-        for new, old in zip(columns, self._results.take(entries.earlier.clip(0)).get_columns(), strict=False):
+        for new, old in zip(columns, results.gather(earlier).get_columns(), strict=False):
             same &= new.eq_missing(old).to_numpy()
         times = times[entries.firsts]
         changed, signs = losses_and_gains(times, np.flatnonzero(was & ~same), np.flatnonzero(is_ & ~same))
-        results = self._results.take(np.where(signs > 0, first + changed, entries.earlier[changed]))
+        results = results.gather(np.where(signs > 0, changed, earlier[changed]))
         causes = pl.Series(entries.firsts[changed])
         keys = [events.get_column(name).gather(causes) for name in node.by.names if name in node.schema]
         self.tidy()
@@ -69,6 +69,13 @@ class Summarize(Holding):
             self._results.add(state["results"])
             if len(slots):
                 self._members.restore(slots, state)
+
+    def _with_earlier(self, new: pl.DataFrame, earlier: np.ndarray) -> tuple[pl.DataFrame, np.ndarray]:
+        """Holds new results. Gives them followed by the older ones among `earlier`, and where each of those lies."""
+        places = earlier - self._results.add(new)
+        older = np.flatnonzero((places < 0) & (earlier >= 0))
+        places[older] = len(new) + np.arange(len(older))
+        return pl.concat([new, self._results.take(earlier[older])], rechunk=True), places.clip(0)
 
     def _clear(self) -> None:
         self._slots, self._sizes, self._results = Slots(self._node.by), Totals(), HeldEvents()
