@@ -45,6 +45,9 @@ def mark(given: Tally, found: Tally, marking: Marking) -> dict[str, Any] | None:
     repeated = results.select(column(source).alias(name) for name, source in kept.items())
     events, matches = (rows.select(**common, row=pl.struct(pl.all())) for rows in (events, repeated))
     matches = matches.with_columns(results.select(begin=quantity(found.schema, begin or EVENT_TIME)), end="x")
+    if "alarm" in found.schema and kept.get("alarm") != "alarm":  # it lasts from its raising to its clearing
+        raised = pl.when(results["alarm"] == "cleared").then(pl.col("x").shift().over("group"))
+        matches = matches.with_columns(begin=pl.coalesce(raised, "x"))
 
     groups = _groups(events, matches)
     names = groups["group"].head(MAX_GROUPS).to_list()

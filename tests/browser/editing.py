@@ -73,6 +73,14 @@ class Editor:
         self.box(label).blur()
         expect(self.page.get_by_role("listbox")).to_have_count(0)
 
+    def options(self, label):
+        self.box(label).click()
+        expect(self.page.get_by_role("option").first).to_be_visible()
+        texts = self.page.get_by_role("option").all_text_contents()
+        self.box(label).blur()
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
+        return texts
+
     def fill(self, label, text):
         self.box(label).fill(text)
         self.box(label).blur()

@@ -28,22 +28,13 @@ def explore(module_server, open_page, orders):
     return lambda *stages: editor.open(module_server.api, orders, *stages)
 
 
-def options(editor, label):
-    editor.box(label).click()
-    expect(editor.page.get_by_role("option").first).to_be_visible()
-    texts = editor.page.get_by_role("option").all_text_contents()
-    editor.box(label).blur()
-    expect(editor.page.get_by_role("listbox")).to_have_count(0)
-    return texts
-
-
 def test_conditions_offer_what_fits_and_nest_in_groups(explore, api):
     editor = explore()
     editor.add("Filter")
     editor.says("Pick a field, and what to compare it with.")
     editor.choose("Field", "shop")
-    assert "contains" in options(editor, "Comparison") and "is more than" not in options(editor, "Comparison")
-    assert options(editor, "Value") == ["North3", "South1", "West1"]
+    assert "contains" in editor.options("Comparison") and "is more than" not in editor.options("Comparison")
+    assert editor.options("Value") == ["North3", "South1", "West1"]
     editor.choose("Value", "North")
     editor.shows("amount", "10.00", "30.00", "40.00")
 
@@ -155,7 +146,7 @@ def test_every_window_is_said_plainly(explore):
     editor.shows("count", "1", "2", "3", "3", "3")
     editor.choose("When", "With each event, over all so far")
     editor.shows("count", "1", "2", "3", "4", "5")
-    assert not re.search("hopping|tumbling|watermark", editor.page.inner_text("body") + str(options(editor, "When")))
+    assert not re.search("hopping|tumbling|watermark", editor.page.inner_text("body") + str(editor.options("When")))
 
 
 def test_summaries_are_picked_and_named_or_written(explore):
@@ -163,7 +154,7 @@ def test_summaries_are_picked_and_named_or_written(explore):
     editor.add("Summarize")
     editor.choose("Summary", "Total")
     editor.shows("total_amount", "60.50", "40.00", "")
-    assert options(editor, "Of field") == ["amount"]
+    assert editor.options("Of field") == ["amount"]
     editor.choose("Summary", "Percentile")
     editor.page.get_by_role("textbox", name="Percentile").fill("50")
     editor.shows("percentile_amount", "20.50", "40.00", "")

@@ -27,6 +27,17 @@ export interface Marked {
 
 const FEW = 80;
 
+/** The stretches of time that the matches cover, with those that overlap made one. */
+function stretches(marks: Marked["series"][number]["marks"]): [number, number][] {
+  const merged: [number, number][] = [];
+  for (const [, , begin, end] of marks.toSorted((one, other) => one[2] - other[2])) {
+    const last = merged.at(-1);
+    if (last && begin <= last[1]) last[1] = Math.max(last[1], end);
+    else if (begin < end) merged.push([begin, end]);
+  }
+  return merged;
+}
+
 /** With no `field`, each series has a lane. */
 function markedOption({ series, extent }: Marked, field: Field | undefined, look: Look): EChartsOption {
   const { timeZone, theme } = look;
@@ -37,8 +48,8 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
 
   const drawn = series.flatMap(({ points, marks }, lane): SeriesOption[] => {
     const at = (x: number, y: number | null) => [x + shift, field ? y : lane];
-    const spans = marks.filter(([, , begin, end]) => begin < end);
-    const shaded = spans.map(([, , begin, end]) => [{ xAxis: begin + shift }, { xAxis: end + shift }] as const);
+    const spans = stretches(marks);
+    const shaded = spans.map(([begin, end]) => [{ xAxis: begin + shift }, { xAxis: end + shift }] as const);
     const events = { name: "Event", data: points.map(([x, y]) => at(x, y)), color: grey, symbol: "circle" };
     const few = points.length <= FEW;
     return [
@@ -50,7 +61,7 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
         silent: true,
         showSymbol: false,
         lineStyle: { color: accent, width: 8, opacity: 0.3 },
-        data: field ? [] : spans.flatMap(([, , begin, end]) => [at(begin, 0), at(end, 0), [end + shift, null]]),
+        data: field ? [] : spans.flatMap(([begin, end]) => [at(begin, 0), at(end, 0), [end + shift, null]]),
         markArea: {
           silent: true,
           itemStyle: { color: accent, opacity: 0.12 },
@@ -62,8 +73,8 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
         name: "Match",
         z: 5,
         progressive: 0,
-        symbolSize: count <= FEW ? 11 : 7,
-        itemStyle: { color: accent, opacity: 1, borderColor: body, borderWidth: count <= FEW ? 1.5 : 0.5 },
+        symbolSize: count <= FEW ? 11 : 6,
+        itemStyle: { color: accent, opacity: 1, borderColor: body, borderWidth: count <= FEW ? 1.5 : 0 },
         data: marks.map(([x, y]) => at(x, y)),
       },
     ];

@@ -1,5 +1,5 @@
 /** Every type of stage as a card with its question and picture, by category or by search. It fills its parent. */
-import { NavLink, Text, TextInput, Title, UnstyledButton } from "@mantine/core";
+import { Box, NavLink, Text, TextInput, Title, UnstyledButton } from "@mantine/core";
 import { IconLayoutGrid, IconSearch, IconZoomQuestion } from "@tabler/icons-react";
 import { createElement, useId, useState } from "react";
 
@@ -89,12 +89,20 @@ export function Gallery({ stages, onPick }: Props) {
       />
       <div key={found ? text : chosen} className={classes.sections}>
         {found?.length === 0 ? (
-          <EmptyState icon={IconZoomQuestion} title="No stage matches">
-            Try another word, or pick a category.
-          </EmptyState>
+          <div className={classes.section}>
+            <EmptyState icon={IconZoomQuestion} title="No stage matches">
+              Try another word, or pick a category.
+            </EmptyState>
+          </div>
         ) : (
           sections.map(([title, members]) => (
-            <section key={title} aria-label={title}>
+            <Box
+              component="section"
+              key={title}
+              className={classes.section}
+              style={{ "--count": members.length }}
+              aria-label={title}
+            >
               <Title order={3} mb={8}>
                 {title}
               </Title>
@@ -103,7 +111,7 @@ export function Gallery({ stages, onPick }: Props) {
                   <StageTile key={stage.type} {...{ stage, onPick }} />
                 ))}
               </div>
-            </section>
+            </Box>
           ))
         )}
       </div>

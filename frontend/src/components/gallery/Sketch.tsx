@@ -95,7 +95,7 @@ const SKETCHES: Record<string, ReactNode> = {
   down_trend: shape(mirrored(TREND), 3, 6),
   w: shape(W, 1, 6),
   inverse_w: shape(mirrored(W), 1, 6),
-  fluctuation: [level(45), shape(spread(46, 43, 47, 44, 45, 14, 19, 16, 21), 4, 5), words(68, 18, "+10 %", "given")],
+  fluctuation: [level(45), shape(spread(46, 43, 47, 44, 45, 14, 19, 16, 21), 4, 5), words(68, 18, "+2 %", "given")],
   followed_by: [lane(32), band(36, 88, 16, 32), tokens("CACBC", { 1: "given", 3: "given" })],
   not_followed_by: [lane(32), band(36, 88, 16, 32), tokens("CACBC", { 1: "given", 3: "absent" })],
   not_preceded_by: [lane(32), band(36, 88, 16, 32), tokens("CACBC", { 1: "absent", 3: "given" })],

@@ -13,7 +13,7 @@ import classes from "./results.module.css";
 import type { Field, Row } from "./types";
 import { usePause } from "./usePause";
 
-const NONE: Row[] = [];
+const NONE: never[] = [];
 const OPTIONS: GridOptions<Line> = {
   theme: THEME,
   getRowId: ({ data }) => data.id,
@@ -36,13 +36,15 @@ export interface ResultsTableProps {
   soFar?: Row[];
   /** For a feed, whose last rows go on top. `total` counts all so far; `epoch` changes when the rows start anew. */
   feed?: { total: number; epoch: number; moving: boolean };
+  /** Fields that stay in sight at the left, however the rest are scrolled. */
+  pinned?: string[];
   headerActions?: (field: Field) => Action[][];
   cellActions?: (field: Field, value: unknown) => Action[][];
 }
 
 /** Fills its parent, which must have a height. */
 export function ResultsTable(props: ResultsTableProps) {
-  const { fields, rows, timeZone, soFar = NONE, feed } = props;
+  const { fields, rows, timeZone, soFar = NONE, pinned = NONE, feed } = props;
   const grid = useRef<AgGridReact<Line>>(null);
   const revealed = useRef("");
   const clipboard = useClipboard();
@@ -62,11 +64,11 @@ export function ResultsTable(props: ResultsTableProps) {
   }, [shown.rows, shown.soFar, newestFirst]);
 
   // The columns are sized from the first rows, and then stay put however the rows change.
-  const layout = JSON.stringify([fields, timeZone, sort, lines.length > 0, shown.soFar.length > 0]);
+  const layout = JSON.stringify([fields, pinned, timeZone, sort, lines.length > 0, shown.soFar.length > 0]);
   const [columns, setColumns] = useState({ layout: "", definitions: [] as ColDef<Line>[] });
   if (columns.layout !== layout) {
     const sample = lines.slice(0, 100).map((line) => line.row);
-    const definitions = fields.map((field) => columnOf(field, sample, timeZone, sort));
+    const definitions = fields.map((field) => columnOf(field, sample, timeZone, sort, pinned.includes(field.name)));
     setColumns({ layout, definitions: shown.soFar.length ? [SO_FAR_COLUMN, ...definitions] : definitions });
   }
 

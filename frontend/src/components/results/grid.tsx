@@ -85,7 +85,13 @@ export const columnId = (field: Field): string =>
 const byTime = (one: string | null, other: string | null): number =>
   Date.parse(one ?? "0000") - Date.parse(other ?? "0000");
 
-export function columnOf(field: Field, sample: Row[], timeZone: string, sort: Sort | null): ColDef<Line> {
+export function columnOf(
+  field: Field,
+  sample: Row[],
+  timeZone: string,
+  sort: Sort | null,
+  pinned: boolean,
+): ColDef<Line> {
   const direction = sort?.name === field.name ? sort.direction : undefined;
   const width = widthOf(field, sample, timeZone);
   return {
@@ -105,7 +111,7 @@ export function columnOf(field: Field, sample: Row[], timeZone: string, sort: So
     comparator: field.type === "timestamp" ? byTime : undefined,
     sort: direction ?? null,
     minWidth: width,
-    flex: width,
+    ...(pinned ? { pinned: "left", width, flex: null } : { pinned: null, flex: width }),
   };
 }
 

@@ -38,7 +38,7 @@ export default function GalleryPage() {
   const canEdit = useCanEdit();
   usePageTitle("Gallery");
   return (
-    <Stack h="100%" maw={1400} mx="auto" px="xl" pt="lg">
+    <Stack h="100%" maw={1180} mx="auto" px="xl" pt="lg">
       <div>
         <Title>Gallery</Title>
         <Text c="dimmed">

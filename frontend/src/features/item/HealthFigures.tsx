@@ -16,6 +16,7 @@ export function HealthFigures({ kind, status, error }: { kind: Kind; status?: St
     kind === "stream" ? ["Set aside", count(status?.set_aside)] : ["Waiting", count(status?.backlog)],
   ];
   if (kind !== "target") figures.push(["Late", count(status?.late)]);
+  if (status?.held_by) figures.push(["Waiting for events of", status.held_by]);
   return (
     <>
       <ErrorAlert error={error ?? status?.error} />

@@ -20,7 +20,7 @@ export function examplesFor(input: Field[], profile?: Profile): Example[] {
       title: "A summary of each period",
       query: lines(
         "RSTREAM(",
-        `  SELECT ${keys}count(*) AS events${number ? `, avg(${number}) AS average` : ""}`,
+        `  SELECT ${keys}count(*) AS total${number ? `,\n    avg(${number}) AS average` : ""}`,
         "  FROM input [Range 1 hour Slide 1 hour]",
         key && `  GROUP BY ${key}`,
         ")",

@@ -18,6 +18,7 @@ const PHRASES = `SELECT, DISTINCT, FROM, WHERE, GROUP BY, HAVING, ORDER BY, ASC,
   .split(/,\s+/)
   .concat(KEYWORDS.map((word) => word.toUpperCase()));
 const WORDS = new Set(PHRASES.flatMap((phrase) => phrase.split(" ")));
+const UNIT = /^(second|minute|hour|day|week)s?$/i;
 
 const WORD = /[\p{L}_][\p{L}\d_]*/u;
 const TEXT = /'[^']*'?|"[^"]*"?/;
@@ -44,7 +45,10 @@ const tokens = StreamLanguage.define({
     if (token.startsWith("--")) return "comment";
     if (/^['"\d]/.test(token)) return "literal";
     const called = /^\p{L}/u.test(token) && stream.peek() === "(";
-    return called || (WORDS.has(token.toUpperCase()) && stream.string[stream.start - 1] !== ".") ? "keyword" : null;
+    const isUnit = UNIT.test(token) && /\d\s*$/.test(stream.string.slice(0, stream.start));
+    return called || isUnit || (WORDS.has(token.toUpperCase()) && stream.string[stream.start - 1] !== ".")
+      ? "keyword"
+      : null;
   },
 });
 

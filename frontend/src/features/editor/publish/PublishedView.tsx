@@ -54,6 +54,7 @@ function Health({ sourceId }: { sourceId: number }) {
         <Figure label="Last result out">{moment(own.last_event_at)}</Figure>
         <Figure label="Results">{formatCount(own.events)}</Figure>
         <Figure label="Events waiting">{formatCount(own.backlog)}</Figure>
+        {own.held_by && <Figure label="Waiting for events of">{own.held_by}</Figure>}
         <Figure label="Set aside">{formatCount(source.set_aside)}</Figure>
         <Figure label="Late">{formatCount(own.late)}</Figure>
       </Group>

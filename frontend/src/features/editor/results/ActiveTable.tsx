@@ -4,6 +4,7 @@ import { IconEyeOff, IconFilter, IconPencil, IconSum } from "@tabler/icons-react
 import { useState } from "react";
 
 import { Dialog } from "@/components/Dialog";
+import { isPattern } from "@/components/gallery/categories";
 import type { Action } from "@/components/results/FieldMenu";
 import type { Shown } from "@/components/results/previewState";
 import { ResultsTable } from "@/components/results/ResultsTable";
@@ -14,6 +15,7 @@ import { notifyError } from "@/lib/notify";
 import { useEditor } from "../context";
 import { withStage } from "../draft/definition";
 import { type Column, summarize } from "../stages/defaults";
+import { declarationOf } from "../stages/known";
 import { carryRename } from "../stages/renaming";
 import { COUNT_ALL } from "../widgets/summaries";
 import { columnsWith, filtersFor } from "./stagesFor";
@@ -58,7 +60,7 @@ function RenameDialog({ field, fields, onRename, onClose }: RenameProps) {
 }
 
 export function ActiveTable({ results, soFar }: { results: Shown; soFar?: Shown["so_far"] }) {
-  const { draft, definition, preview, timeZone, readOnly, addStage, show } = useEditor();
+  const { draft, definition, declarations, preview, timeZone, readOnly, addStage, show } = useEditor();
   const [renaming, setRenaming] = useState<Field | null>(null);
   const { stage: after, fields, status } = results;
   const adding = (stage: Stage, firstField?: string) => () => addStage(after, stage, firstField);
@@ -113,11 +115,16 @@ export function ActiveTable({ results, soFar }: { results: Shown; soFar?: Shown[
     return [filters];
   }
 
+  // A pattern's new fields are scrolled into sight, and whose match it is must stay there.
+  const stage = results.asked.query.stages[results.stage - 1];
+  const keys = isPattern(declarationOf(declarations, stage)) && Array.isArray(stage?.by) ? stage.by : [];
+  const pinned = keys.slice(0, 2).map(String);
+
   const acts = !readOnly && !preview.old;
   return (
     <>
       <ResultsTable
-        {...{ fields, timeZone, soFar }}
+        {...{ fields, timeZone, soFar, pinned }}
         rows={results.rows}
         feed={{ total: results.total, epoch: results.epoch, moving: status.state === "live" && !preview.old }}
         {...(acts && { headerActions, cellActions })}

@@ -30,13 +30,12 @@ function watched(stage: Stage, outline: StageOutline | undefined, numbers: Field
   return named([stage.field, stage.fields].flat())[0] ?? named(compared).find(isMeasure);
 }
 
-function describe({ series, groups, group_count, in_sight }: Marked, zoomed: boolean, lanes: boolean): string {
+function describe({ series, group_count, in_sight }: Marked, zoomed: boolean): string {
   const marked = series.reduce((sum, { marks }) => sum + marks.length, 0);
-  const all = groups.slice(0, series.length).length < group_count && lanes;
   return [
     `${marked < in_sight ? `${formatCount(marked)} of ` : ""}${matches(in_sight)} marked`,
     zoomed && " in this stretch",
-    all && `, in ${series.length} of ${formatCount(group_count)} groups`,
+    series.length < group_count && `, in ${series.length} of ${formatCount(group_count)} groups`,
   ]
     .filter(Boolean)
     .join("");
@@ -74,7 +73,7 @@ export function MatchesChart({ results, stage }: { results: Shown; stage: Stage 
   });
 
   const shown = folded ? undefined : data;
-  const summary = shown ? describe(shown.marked, shown.zoomed, !shown.field) : "Matches on a chart";
+  const summary = shown ? describe(shown.marked, shown.zoomed) : "Matches on a chart";
   const groups = shown?.field && by.length > 0 ? shown.marked.groups : [];
   return (
     <section className={classes.matches} data-folded={folded || undefined} aria-label="Matches on a chart">

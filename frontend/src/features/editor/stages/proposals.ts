@@ -93,7 +93,7 @@ const bare = (name: string) => name.toLowerCase().replace(/[^\p{L}\d]/gu, "");
 
 /** The pairs of fields that two tables may be matched on, the likeliest first: `order_id` goes with `OrderId` or `id`. */
 export function likelyMatches(input: Field[], theirs: Field[]): (Match & { score: number })[] {
-  const usable = (field: Field) => field.name !== EVENT_TIME && field.type !== "list";
+  const usable = (field: Field) => field.name !== EVENT_TIME && field.type !== "list" && field.type !== "number";
   const pairs = theirs.filter(usable).flatMap((right) =>
     input
       .filter((left) => usable(left) && goesWith(left, right))
