@@ -25,7 +25,8 @@ def summarize(by: str, window: dict[str, Any], formula: str) -> Stages:
     return [{"type": "summarize", "by": [by], "window": window, "fields": [{"name": "result", "formula": formula}]}]
 
 
-LOOKUP = [{"type": "lookup", "reference": "owners", "on": [{"left": "device", "right": "device"}]}]
+ON_DEVICE = [{"left": "device", "right": "device"}]
+LOOKUP = [{"type": "lookup", "reference": "owners", "on": ON_DEVICE}]
 EDITS: dict[str, Stages] = {
     "no stage": [],
     **{name: QUERIES[name].stages for name in ("filter", "tumble", "hop", "sliding")},
@@ -39,6 +40,9 @@ EDITS: dict[str, Stages] = {
     "session": summarize("device", {"type": "session", "gap": "30s"}, "count(*)"),
     "running": summarize("device", {"type": "running"}, "sum(amount)"),
     "median": summarize("region", {"type": "tumbling", "size": "1m"}, "median(value)"),
+    "join": [{"type": "join", "stream": "other", "on": ON_DEVICE, "within": "1s"}],
+    "union": [{"type": "union", "stream": "other"}],
+    "lookup in a stream": [{"type": "lookup", "reference": "other", "on": ON_DEVICE}],
     "four stages": [
         {"type": "filter", "where": "kind != 'cart'"},
         *LOOKUP,
@@ -50,16 +54,21 @@ _requests = count(1)
 
 
 def load(api: Api, events: int) -> None:
-    """The same events as a file, which has ended, and as a live stream, whose last windows are open."""
+    """The same events as a file, which has ended, and as a live stream, whose last windows are open.
+
+    Every fourth of them also makes up another file, to combine those with.
+    """
     frame = make_events(events)
     settings = {"time_field": "ts", "own_fields": FIELDS}
     file = api.create("stream", "file", source=api.upload(frame.write_ndjson(), "events.jsonl"), **settings)
+    other = api.upload(frame.gather_every(4).write_ndjson(), "other.jsonl")
+    streams = [file, api.create("stream", "other", source=other, **settings)]
     live = api.create("stream", "live", source={"type": "rest"}, **settings)
     for part in frame.iter_slices(10_000):
         ok(api.post(f"streams/{live['id']}/events/", content=part.write_ndjson()))
     owners = "".join(f"dev-{number:05},owner {number % 100}\n" for number in range(DEVICES))
     api.create("reference", "owners", source=api.upload(f"device,owner\n{owners}"))
-    wait_for(lambda: ok(api.get(f"items/{file['id']}/status/"))["state"] == "ended", 600)
+    wait_for(lambda: all(ok(api.get(f"items/{each['id']}/status/"))["state"] == "ended" for each in streams), 600)
 
 
 def ask(socket: ClientConnection, source: str, stages: Stages, stage: int | None = None) -> tuple[float, int]:

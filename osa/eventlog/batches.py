@@ -113,6 +113,11 @@ def latest_before(log: Log, position: int) -> int | None:
     return Batch.objects.filter(log=log, start__lt=position).aggregate(time=Max("latest"))["time"]
 
 
+def first_arrival(log: Log) -> int:
+    """When the first of its batches was complete."""
+    return _known(log).order_by("stop").values_list("arrived_at", flat=True).first() or log.created_at
+
+
 def schemas(log: Log) -> list[Schema]:
     """Each schema that its batches have, the oldest first."""
     found = _known(log).values_list("fields").annotate(first=Min("stop")).order_by("first")

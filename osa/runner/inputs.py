@@ -58,8 +58,10 @@ class Inputs:
         self._plans = {}
         try:
             self._stream(self._name)
-        except Problem:  # the rest of a file may have the field or the type that is missing
+        except Problem as problem:  # the rest of a file may have the field or the type that is missing
             if not (guessed := [table for table in self.tables.values() if table.is_guessed]):
+                if empty := next((name for name, table in self.tables.items() if table.shows_no_types), None):
+                    problem.message += f" “{empty}” has no rows to tell its fields' types from, so give it a shape."
                 raise
             for table in guessed:
                 table.read()

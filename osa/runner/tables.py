@@ -34,9 +34,13 @@ class Table:
 
     @property
     def is_guessed(self) -> bool:
-        """Whether its schema is that of its first rows alone, or has lists whose elements are yet to be seen."""
+        """Whether its schema is that of its first rows alone, or has lists or integers that the data may yet change."""
         has_lists = any(field.type is FieldType.LIST for field in self._reading.shape or ())
-        return (self._start is not None or has_lists) and self._decoded is None
+        return (self._start is not None or has_lists or bool(self._reading.widen)) and self._decoded is None
+
+    @property
+    def shows_no_types(self) -> bool:
+        return self._reading.shape is None and self._decoded is not None and self._decoded.frame.is_empty()
 
     @property
     def schema(self) -> Schema:

@@ -94,14 +94,17 @@ def lead_in(plan: Plan, start: int | None) -> int | None:
 def replay(
     run: Run, inputs: Inputs, pages: Mapping[int, Iterable[Events]], earliest: int | None
 ) -> Iterator[list[pl.DataFrame]]:
-    """Steps through each log's pages, which end at its head. The clock waits for every event, so none is late."""
+    """Steps through each log's pages, which end at its head. The clock waits for every event, so none is late.
+
+    A log that is still empty is taken to have ended, so that it holds nothing back.
+    """
 
     def moves(log: Log) -> Iterator[Move]:
         for page in pages[log.pk]:
             to_come = batches.earliest_from(log, page.stop)
             clock = log.clock if to_come is None or log.clock is None else min(to_come, log.clock)
             yield Move(log.pk, Place(page.stop, clock), frames.since(page.frame, earliest))
-        yield Move(log.pk, Place.at_head(log))
+        yield Move(log.pk, Place.at_head(log) if log.events else Place(ended=True))
 
     for move in by_clock(*map(moves, inputs.logs.values())):
         yield from inputs.take(run, move)

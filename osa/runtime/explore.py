@@ -16,7 +16,7 @@ from osa.runtime import readers
 from osa.runtime.course import Course
 from osa.runtime.names import SOURCE, log_name
 from osa.runtime.places import Inputs, Place
-from osa.runtime.timekeeping import Timekeeper
+from osa.runtime.timekeeping import keep_time
 from osa.runtime.turns import Steps, Wait
 
 SNAPSHOT_AFTER_SECONDS = 1.0  # of computing; a restart replays about this much
@@ -28,7 +28,7 @@ def explore(lease: Lease) -> Steps:
     by_name, names = {reader.log.name: reader.log for reader in own}, readers.logs_named_in(lease.job.spec)
     lease.follow(names.values())
     inputs = Inputs({name: by_name[log] for name, log in names.items()})
-    exploring, timekeeper = None, Timekeeper()
+    exploring = None
     while True:
         inputs = inputs.with_heads({key: logs.head(key) for key in inputs.logs})
         if exploring is None or exploring.course.inputs_identity != inputs.identity:
@@ -39,7 +39,7 @@ def explore(lease: Lease) -> Steps:
         yield from exploring.catch_up(inputs)
         if not lease.job.active:
             return
-        yield Wait(timekeeper.keep_time(inputs.logs.values(), exploring.course.run.next_deadline()))
+        yield Wait(keep_time(inputs.logs.values(), exploring.course.run.next_deadline()))
 
 
 def _planned(lease: Lease, own: list[Reader], inputs: Inputs) -> "_Exploring | None":

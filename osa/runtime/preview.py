@@ -21,7 +21,7 @@ class Preview:
     def __init__(self, draft: drafts.Draft, length: int | None) -> None:
         self.draft, self.inputs = draft, draft.inputs
         self._plan = plan = draft.outline.plan
-        self._run, self._timekeeper = draft.run(), timekeeping.Timekeeper()
+        self._run = draft.run()
         pages = {key: history.recent(log) for key, log in self.inputs.logs.items()}
         self._choose_start(pages, drafts.history_start(self.inputs.source, length))
         earliest = drafts.lead_in(plan, self._start)
@@ -36,9 +36,14 @@ class Preview:
         self._hint: tuple[int, int, dict[str, Any] | None] | None = None
 
     @property
+    def _awaited(self) -> list[Log]:
+        """It waits for no input that is empty, since the first event there makes it start again."""
+        return [log for log in self.inputs.logs.values() if log.events]
+
+    @property
     def _timed(self) -> Log:
         """The log whose times the history spans: the source, unless only another input has events."""
-        return next((log for log in self.inputs.logs.values() if log.events), self.inputs.source)
+        return next(iter(self._awaited), self.inputs.source)
 
     @property
     def newest(self) -> int | None:
@@ -96,7 +101,10 @@ class Preview:
         return frames.since(self._so_far[stage], self._start)
 
     def keep_time(self) -> int | None:
-        return self._timekeeper.keep_time(self.inputs.logs.values(), self._run.next_deadline())
+        return timekeeping.keep_time(self._awaited, self._run.next_deadline())
+
+    def trouble(self) -> str | None:
+        return lineage.trouble(self.inputs.logs.values())
 
     def status(self) -> dict[str, Any]:
         inputs, deadline = self.inputs.logs.values(), self._run.next_deadline()
@@ -107,9 +115,9 @@ class Preview:
             "first_time": iso(self._first),
             "last_time": iso(self.newest),
             "closes_at": iso(deadline),
-            "closes_in": timekeeping.seconds_until(inputs, deadline),
+            "closes_in": timekeeping.seconds_until(self._awaited, deadline),
             "held_by": lineage.name_of(timekeeping.holding_back(inputs)),
-            "upstream_error": lineage.trouble(inputs),
+            "upstream_error": self.trouble(),
             "set_aside": self.inputs.source.set_aside,
             "late": self._run.late,
             "history_cut": self._cut,

@@ -6,7 +6,7 @@ An exploration's results get their clock from the streams at their roots, so it 
 from collections.abc import Iterable
 
 from osa.engine.durations import SECOND
-from osa.eventlog import logs
+from osa.eventlog import batches, logs
 from osa.eventlog.database import now
 from osa.eventlog.models import Log
 from osa.runner.run import lowest_first
@@ -18,33 +18,24 @@ NOTICEABLE = 5 * SECOND  # an input that is no further behind the others than th
 _LISTENING_FROM = now() + 3 * SECOND
 
 
-class Timekeeper:
-    """For one reader."""
-
-    def __init__(self) -> None:
-        self._waiting_since: int | None = None
-
-    def keep_time(self, inputs: Iterable[Log], deadline: int | None) -> int | None:
-        """Moves the clocks that are due to reach the deadline. Gives the wall time to ask again, if any."""
-        if deadline is None:
-            return None
-        roots, times = lineage.roots(inputs), []
-        for log in roots:
-            if (due := _due(log, roots, deadline)) is None:
-                continue
-            if not log.events:
-                self._waiting_since = self._waiting_since or now()
-                due = max(due, self._waiting_since + GRACE)
+def keep_time(inputs: Iterable[Log], deadline: int | None) -> int | None:
+    """Moves the clocks that are due to reach a reader's deadline. Gives the wall time to ask again, if any."""
+    if deadline is None:
+        return None
+    roots, times = lineage.roots(inputs), []
+    for log in roots:
+        if (due := _due(log, roots, deadline)) is not None:
             times.append(max(due, _LISTENING_FROM))
             if times[-1] <= now():
                 _move(log, roots)
-        return max(min(times), now() + SECOND // 100) if times else None
+    return max(min(times), now() + SECOND // 100) if times else None
 
 
 def bring_up_to_date(inputs: Iterable[Log]) -> None:
     roots = lineage.roots(inputs)
     for log in filter(_is_rest, roots):
-        _move(log, roots)
+        if log.events or _grace_ends(log, roots) <= now():
+            _move(log, roots)
 
 
 def seconds_until(inputs: Iterable[Log], deadline: int | None) -> float | None:
@@ -114,8 +105,15 @@ def _due(log: Log, roots: list[Log], deadline: int) -> int | None:
         return None
     if log.events:
         return logs.stream_clock(log).wall_time_of(deadline)
-    times = (logs.stream_clock(leader).wall_time_of(deadline + _lag(log)) for leader in _leaders(roots))
-    return max(filter(None, times), default=None)
+    times = [logs.stream_clock(leader).wall_time_of(deadline + _lag(log)) for leader in _leaders(roots)]
+    return max(_grace_ends(log, roots), *filter(None, times)) if times else None
+
+
+def _grace_ends(log: Log, roots: list[Log]) -> int:
+    """Senders that start together do not start at the same instant."""
+    if log.clock is not None:
+        return log.created_at
+    return max([log.created_at, *map(batches.first_arrival, _leaders(roots))]) + GRACE
 
 
 def _move(log: Log, roots: list[Log]) -> None:

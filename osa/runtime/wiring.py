@@ -11,6 +11,7 @@ from osa.engine.schema import Schema
 from osa.eventlog import leases, logs
 from osa.eventlog.database import writing
 from osa.eventlog.models import Job, Log, Reader
+from osa.eventlog.notices import announce
 from osa.runtime import origins, readers
 from osa.runtime.names import INPUT_ROLES, REFERENCE, job_name, log_name
 from osa.runtime.places import Inputs, Place, clock_at
@@ -46,6 +47,7 @@ def stop(item_id: int) -> None:
     """Its results stay, and its targets still get those that they lack."""
     with writing():
         leases.remove(job_name(item_id))
+        announce(log_name(item_id))  # so that previews of its results say so
         _unsubscribe(item_id)
         logs.sweep()
 

@@ -14,11 +14,15 @@ from tests.runtime.examples import (
     draft,
     event,
     file_stream,
+    join,
     keep,
+    live_event,
     pick,
+    published,
     rest_stream,
     status,
     total,
+    union,
     unique,
 )
 from tests.support.api import ok
@@ -135,8 +139,64 @@ def test_beyond_its_budget_it_shows_whole_windows_or_says_that_it_cannot(api, ed
     answer = editor.preview(stream, total("20m"))
     assert (set(pick(answer["rows"], "total")), answer["status"]["partial"]) == ({12_000}, False)
     assert editor.preview(stream, total("1w"))["status"]["partial"]
+    answer = editor.preview(file_stream(api, [event(0), event(120_000, 0)]), union(stream), total("20m"))
+    assert (set(pick(answer["rows"], "total")), answer["status"]["history_cut"]) == ({12_000, 0}, True)
     rows = download(api, f"explorations/{draft(api, stream, total('1w'))['id']}/download/")
     assert pick(rows, "total") == [str(count)]
+
+
+def test_it_follows_both_sides_of_a_join_and_names_the_one_that_it_waits_for(api, editor):
+    orders, payments = rest_stream(api), rest_stream(api)
+    api.post_events(orders, [event(0, 1), event(100, 2, "b")])
+    answer = editor.preview(orders, join(payments, keep="all"))
+    assert (pick(answer["rows"], "n"), pick(answer["so_far"], "n")) == ([1], [2])
+    assert (answer["status"]["held_by"], answer["status"]["closes_in"]) == (payments["name"], None)
+    api.post_events(payments, [event(1, 5), event(100, 0, "z")])
+    answer = editor.next()
+    assert (pick(answer["rows"], f"{payments['name']}_n"), answer["status"]["held_by"]) == ([5], None)
+    api.post_events(payments, [event(101, 6, "b"), event(200, 0, "z")])
+    api.post_events(orders, event(200, 3, "c"))
+    answer = editor.next(holds=lambda answer: answer["rows"])
+    assert (answer["reset"], pick(answer["rows"], f"{payments['name']}_n"), answer["counts"]) == (False, [6], [3, 2])
+
+
+def test_a_short_history_has_the_partners_from_before_it(api, editor):
+    own, other = file_stream(api, [event(0, 1), event(95, 2), event(100, 3, "b")]), file_stream(api, [event(88)])
+    answer = editor.preview(own, join(other), history="6s")
+    assert (pick(answer["rows"], "n"), answer["counts"], answer["status"]["state"]) == ([2], [2, 1], "ended")
+
+
+def test_a_timer_fires_while_both_streams_are_quiet(api, editor):
+    own, other = rest_stream(api), rest_stream(api)
+    api.post_events(other, live_event(2))
+    api.post_events(own, live_event(1))
+    editor.ask(own, union(published(api, other)), union(other), {"type": "missing_event", "within": "2s"})
+    assert pick(editor.next(holds=lambda answer: answer["rows"])["rows"], "n") == [1]
+
+
+def test_the_outline_has_the_plan_and_what_a_faulty_join_condition_can_read(api, editor):
+    stream = file_stream(api, [event(0)])
+    editor.ask(stream, keep("n > 0"), join(stream, where="n >"), total())
+    sound, faulty, unreached = editor.next("outline")["stages"]
+    assert (sound["plan"], sound["joined"], unreached["plan"]) == (["Filter on n"], None, [])
+    assert (faulty["fields"], faulty["plan"], faulty["problem"]["location"]) == (None, [], "where")
+    assert {"n", f"{stream['name']}_n"} <= set(pick(faulty["joined"], "name"))
+
+
+def test_another_input_that_is_a_draft_is_explained_and_then_read_once_it_is_published(api, editor):
+    stream = rest_stream(api)
+    other = draft(api, stream, keep("n > 1"))
+    editor.ask(stream, union(other))
+    assert editor.next("outline")["stages"][0]["problem"]["code"] == "not_published"
+    assert editor.next()["counts"] == [0, None]
+    api.publish(other)
+    api.post_events(stream, [event(0, 1), event(1, 2), event(2, 0)])
+    assert editor.next(holds=lambda answer: answer["counts"] == [3, 3])["status"]["upstream_error"] is None
+    ok(api.post(f"explorations/{other['id']}/unpublish/"))
+    assert (
+        "not published"
+        in editor.next(holds=lambda answer: answer["status"]["upstream_error"])["status"]["upstream_error"]
+    )
 
 
 def test_only_the_newest_of_a_burst_of_edits_goes_on(api, editor):

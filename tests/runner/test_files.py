@@ -6,6 +6,7 @@ import pytest
 
 from osa.runner import tables
 from osa.runner.files import run_bundle
+from tests.support.api import as_fields
 
 COUNT = {
     "type": "summarize",
@@ -124,6 +125,7 @@ def test_mistakes_exit_with_2_and_a_plain_message(bundle, run, tmp_path):
     chain = [{"kind": "exploration", "name": f"{n}", "source": f"{n - 1}" if n else "First"} for n in range(50)]
     assert "“nowhere.json” cannot be read: no such file" in refusal(tmp_path / "nowhere.json")
     assert "Did you mean “speed”" in refusal(bundle(data, [{"type": "filter", "where": "sped > 1"}]))
+    assert "has no rows to tell" in refusal(bundle("t,speed\n", [{"type": "filter", "where": "speed > 1"}]))
     assert "Did you mean “First”" in refusal(bundle(data, []), "Frist")
     assert ".jsonl, .csv, .xlsx, .parquet" in refusal(bundle(data, []), output=tmp_path / "out.txt")
     assert "Stream “events”: The file “gone.csv”" in refusal(
@@ -140,3 +142,9 @@ def test_a_small_run_loads_no_server_and_no_bulk_decoder(bundle):
     )
     done = subprocess.run([sys.executable, "-c", script, bundle("t,v\n1,1\n", [])], capture_output=True, text=True)
     assert done.stdout.splitlines()[1:] == ["[]"]
+
+
+def test_an_integer_that_may_widen_does(bundle, run):
+    shape = {"kind": "shape", "name": "s", "fields": as_fields({"t": "timestamp", "v": "integer"})}
+    status, rows, _ = run(bundle("t,v\n1,2\n3,0.5\n", [COUNT], shape, shape="s", widen=["v"]))
+    assert (status, rows[0]["total"]) == (0, 2.5)

@@ -25,6 +25,10 @@ def event(seconds, n=1, key="a"):
     return {"t": at(seconds), "key": key, "n": n}
 
 
+def live_event(n=1, key="a"):
+    return {"t": datetime.now(UTC).isoformat(), "key": key, "n": n}
+
+
 def as_csv(events):
     return "t,key,n\n" + "".join(f"{one['t']},{one['key']},{one['n']}\n" for one in events)
 
@@ -36,6 +40,15 @@ def keep(where):
 def total(window="1m", by=(), formula="sum(n)"):
     window = {"type": "tumbling", "size": window} if isinstance(window, str) else window
     return {"type": "summarize", "by": list(by), "window": window, "fields": [{"name": "total", "formula": formula}]}
+
+
+def join(other, within="10s", **settings):
+    on = [{"left": "key", "right": "key"}]
+    return {"type": "join", "stream": other["name"], "on": on, "within": within, **settings}
+
+
+def union(other):
+    return {"type": "union", "stream": other["name"]}
 
 
 def rest_stream(api, fields=FIELDS, **settings):

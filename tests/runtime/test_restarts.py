@@ -4,6 +4,8 @@ import signal
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
+from itertools import product
 
 import httpx
 
@@ -16,6 +18,7 @@ from tests.runtime.examples import (
     event,
     file_stream,
     finished,
+    join,
     keep,
     latest,
     pick,
@@ -24,6 +27,7 @@ from tests.runtime.examples import (
     settled,
     status,
     total,
+    union,
 )
 from tests.support.api import as_fields
 from tests.support.needs import wait_for
@@ -36,38 +40,57 @@ EXPLORATIONS = [
 ]
 
 
-def osa_run(server, folder, events, stages):
-    (folder / "events.csv").write_text(as_csv(events))
-    source = {"type": "file", "path": "events.csv"}
-    items = [
-        {"kind": "shape", "name": "shape", "fields": as_fields(FIELDS)},
-        {"kind": "stream", "name": "events", "shape": "shape", "time_field": "t", "source": source},
-        {"kind": "exploration", "name": "run", "source": "events", "stages": stages},
-    ]
+def osa_run(server, folder, streams, stages):
+    """`streams` holds the events of each by name. The first is the source."""
+    items = [{"kind": "shape", "name": "shape", "fields": as_fields(FIELDS)}]
+    for name, events in streams.items():
+        (folder / f"{name}.csv").write_text(as_csv(events))
+        source = {"type": "file", "path": f"{name}.csv"}
+        items.append({"kind": "stream", "name": name, "shape": "shape", "time_field": "t", "source": source})
+    items.append({"kind": "exploration", "name": "run", "source": next(iter(streams)), "stages": stages})
     (folder / "bundle.json").write_text(json.dumps({"format": 1, "items": items}))
     return [json.loads(line) for line in server.command("run", str(folder / "bundle.json")).stdout.splitlines()]
 
 
+def random_events(seed, count):
+    chance = random.Random(seed)
+    return [event(n / 4, chance.randrange(1000), f"key {chance.randrange(40)}") for n in range(count)]
+
+
+def combinations(other):
+    lookup = {"type": "lookup", "reference": other["name"], "on": [{"left": "key", "right": "key"}]}
+    return [[join(other, keep="all")], [union(other), total("1m", ["key"])], [lookup]]
+
+
+def test_files_combined_with_files_give_what_osa_run_gives(server, tmp_path):
+    api, events = server.api, [random_events(1, 3000), random_events(2, 2000)]
+    own, other = file_stream(api, events[0]), file_stream(api, events[1], speed=500)
+    explorations = [published(api, own, *stages) for stages in combinations(other)]
+    server.restart(signal.SIGKILL)
+    for stages, exploration in zip(combinations(other), explorations, strict=True):
+        streams = {own["name"]: events[0], other["name"]: events[1]}
+        assert finished(api, exploration) == osa_run(server, tmp_path, streams, stages)
+
+
 def test_results_through_kills_and_stops_in_midstream_are_those_of_osa_run(server, tmp_path):
-    api, chance = server.api, random.Random(1)
-    events = [event(n / 4, chance.randrange(1000), f"key {chance.randrange(40)}") for n in range(12_000)]
-    stream = rest_stream(api)
-    targets = [csv_target(api) for _ in EXPLORATIONS]
-    explorations = [
-        published(api, stream, *stages, targets=[to]) for stages, to in zip(EXPLORATIONS, targets, strict=True)
-    ]
+    api = server.api
+    stream, other = rest_stream(api), rest_stream(api)
+    events = {stream["name"]: random_events(1, 12_000), other["name"]: random_events(2, 11_000)}
+    plans = EXPLORATIONS + combinations(other)
+    targets = [csv_target(api) for _ in plans]
+    explorations = [published(api, stream, *stages, targets=[to]) for stages, to in zip(plans, targets, strict=True)]
     sender = server.client(api.token)
 
-    def arrived(start, batch):
+    def arrived(to, start):
         try:
-            headers = {"Idempotency-Key": str(start)}
-            return sender.post(f"streams/{stream['id']}/events/", json=batch, headers=headers).status_code == 202
+            batch, headers = events[to["name"]][start : start + 200], {"Idempotency-Key": str(start)}
+            return not batch or sender.post(f"streams/{to['id']}/events/", json=batch, headers=headers).is_success
         except httpx.TransportError:
             return False
 
     def send_all():
-        for start in range(0, len(events), 100):
-            wait_for(lambda start=start: arrived(start, events[start : start + 100]), 120)
+        for start, to in product(range(0, 12_000, 200), (stream, other)):
+            wait_for(partial(arrived, to, start), 120)
 
     with ThreadPoolExecutor(1) as pool:
         sending = pool.submit(send_all)
@@ -75,12 +98,14 @@ def test_results_through_kills_and_stops_in_midstream_are_those_of_osa_run(serve
             wait_for(lambda count=count: status(api, stream)["events"] >= count, 120)
             server.restart(how)
         sending.result()
-    api.post_events(stream, event(10**6, 0, "last"))
+    for each in (stream, other):
+        events[each["name"]].append(event(10**6, 0, "last"))
+        api.post_events(each, events[each["name"]][-1])
+        assert status(api, each)["events"] == len(events[each["name"]])
 
-    assert status(api, stream)["events"] == len(events) + 1
-    for stages, exploration, target in zip(EXPLORATIONS, explorations, targets, strict=True):
-        results = [row for row in settled(api, exploration) if row["key"] != "last"]
-        assert results == osa_run(server, tmp_path, events, stages)
+    for stages, exploration, target in zip(plans, explorations, targets, strict=True):
+        results, expected = settled(api, exploration), osa_run(server, tmp_path, events, stages)
+        assert [row for row in results if row["key"] != "last"] == [row for row in expected if row["key"] != "last"]
         rows = delivered(server, target)
         assert pick(rows, "key") == pick(api.results(exploration), "key")
 

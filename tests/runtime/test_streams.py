@@ -123,6 +123,7 @@ def test_first_events_that_arrive_together_agree_on_the_fields(api):
         "backlog": 0,
         "set_aside": 0,
         "late": 0,
+        "held_by": None,
     }
 
 

@@ -98,6 +98,10 @@ class Reference(Relational):
     def references(self) -> tuple[str, ...]:
         return (self.reference,)
 
+    @property
+    def reach(self) -> int | None:
+        return None  # a later start would gain them again
+
 
 @dataclass(frozen=True)
 class Window(Relational):
