@@ -17,7 +17,7 @@ from osa.definitions import Reference, Shape, Stream
 from osa.engine.problems import Problem, located
 from osa.engine.schema import Field, Schema
 
-_READING_SETTINGS = ("source", "shape", "time_field", "time_zone", "time_unit")
+_READING_SETTINGS = ("source", "shape", "widen", "time_field", "time_zone", "time_unit")
 
 Json = dict[str, Any]
 Fields = list[Json] | None  # as an item stores them

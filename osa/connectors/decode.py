@@ -17,6 +17,7 @@ from osa.engine.problems import Problem, located
 from osa.engine.schema import EVENT_TIME, Schema
 
 _START = 1 << 17  # bytes
+_VALUE = re.compile(r"[-+]?\d[-+\d.,:/ TZ]*")  # a number or a time
 
 
 def read_file(path: Path, reading: Reading, *, only: set[str] | None = None, start: int = 0) -> Decoded:
@@ -55,7 +56,22 @@ def read_body(body: bytes, content_type: str, reading: Reading, arrival: int, *,
         with located():
             spelling = spelling.model_copy(update={"encoding": Spelling(encoding=charset[1]).encoding})
     raw = read_raw(body, format_named(content_type), spelling, _wanted(reading, None))
+    if raw.separator and spelling.header_line is None and _lacks_names(raw, reading):
+        raise Problem(
+            "This was read as CSV, but its first line does not name the stream's fields. Send JSON, or put the column "
+            "names above the rows. For CSV that never has them, set the source's “header_line” to 0."
+        )
     return Typist(raw, reading, is_file=False).decode(arrival, latest=None if exempt else arrival + FUTURE_LIMIT)
+
+
+def _lacks_names(raw: Raw, reading: Reading) -> bool:
+    """Whether the line that was taken for a message's column names is rather an event, which would be lost."""
+    shape = reading.shape or Schema()
+    if any(name in shape for name in raw.columns):
+        return False
+    if shape and (not reading.inferred or any(map(_VALUE.fullmatch, raw.columns))):
+        return True
+    return not len(raw.positions) and not raw.unreadable
 
 
 def read_again(text: str, reading: Reading, arrival: int, *, exempt: bool = False) -> Decoded:

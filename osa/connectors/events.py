@@ -10,7 +10,7 @@ from osa.connectors.reading import NOTHING_SET_ASIDE, Decoded, Reading
 from osa.connectors.values.convert import WORDS, are_compact_dates, convert, misfits, unix_numbers
 from osa.connectors.values.elements import described
 from osa.connectors.values.habits import Habits, Typed
-from osa.connectors.values.infer import has_fractions, infer_type
+from osa.connectors.values.infer import digit_codes, has_fractions, infer_type, shows_no_type
 from osa.connectors.values.times import unit_of
 from osa.engine.clock import FUTURE_LIMIT
 from osa.engine.durations import MINUTE, SECOND
@@ -40,7 +40,8 @@ class Typist:
             positions, reasons, texts = map(pl.Series, zip(*self._raw.unreadable, strict=True))
             self._report("event", positions, reasons, texts)
         times = self._event_times(start, latest) if self._reading.timed else None
-        self._reading = replace(self._reading, shape=self._shape(), inferred=self._open)
+        if self._open:
+            self._reading = self._with_inferred_shape()
         columns, fields = {}, []
         for field in self._reading.shape or ():
             name = self._reading.kept_name(field.name)
@@ -64,13 +65,11 @@ class Typist:
     def _is_time_field(self, name: str) -> bool:
         return name.casefold() == (self._reading.time_field or "").casefold()
 
-    def _shape(self) -> Schema:
-        known = self._reading.shape or Schema()
-        if not self._open:
-            return known
+    def _with_inferred_shape(self) -> Reading:
+        known, undecided = self._reading.shape or Schema(), set(self._reading.undecided)
         fields = list(known)
         for name in self._raw.columns:
-            if name in known and not self._reading.guessed:
+            if name in known and not self._reading.guessed and name.casefold() not in undecided:
                 continue
             if len(name) > MAX_FIELD_NAME:
                 message = (
@@ -82,9 +81,12 @@ class Typist:
             kind = FieldType.TIMESTAMP if self._is_time_field(name) else infer_type(column, self._habits)
             if kind or self._is_file:  # a later message may yet show the type of a field that is null in this one
                 fields.append(Field(known[name].name if name in known else name, kind or FieldType.TEXT))
+                undecided.discard(name.casefold())
+                if kind is FieldType.TEXT and not self._is_file and shows_no_type(column):
+                    undecided.add(name.casefold())
         shape = Schema(fields)
         check_field_count(len(shape))
-        return shape
+        return replace(self._reading, shape=shape, inferred=True, undecided=frozenset(undecided))
 
     def _values(self, field: Field) -> tuple[Field, pl.Series]:
         column = self._columns.get(field.name.casefold())
@@ -93,8 +95,11 @@ class Typist:
                 reason = pl.Series([f"The data has no field “{field.name}”, so it was left empty."])
                 self._report("value", self._positions(pl.Series([0])), reason, pl.Series([""]))
             return field, nulls(field.type, self._count)
+        widens = field.type is FieldType.INTEGER and (self._open or field.name.casefold() in self._reading.widen)
+        if widens and not (self._is_file and self._open):  # else its type came from these very values
+            column = self._without_codes(field, column)
         typed = convert(column, field.type, self._habits)
-        if field.type is FieldType.INTEGER and self._open and has_fractions(column, self._habits, typed.values):
+        if widens and has_fractions(column, self._habits, typed.values):
             field = Field(field.name, FieldType.NUMBER)
             typed = convert(column, field.type, self._habits)
         if field.type is not FieldType.TEXT and (unfit := misfits(column, typed.values)):
@@ -102,6 +107,20 @@ class Typist:
             reasons = self._reasons(field, typed, rows, text, ", so it was left empty.")
             self._report("value", self._positions(rows), reasons, text)
         return self._with_elements(field, typed.values) if field.type is FieldType.LIST else field, typed.values
+
+    def _without_codes(self, field: Field, column: Column) -> Column:
+        """Nobody chose to read this field as a number, so “08123” must not lose its zero unseen."""
+        if column.text is None or (codes := digit_codes(column)) is None:
+            return column
+        text = column.text.filter(codes)
+        reasons = (
+            "“"
+            + text.str.slice(0, _SHOWN)
+            + f"” in “{field.name}” has digits that a whole number would not keep, so it was left empty. "
+            + "Choose the field's type in the shape: text keeps them all."
+        )
+        self._report("value", self._positions(codes.arg_true()), reasons, text)
+        return replace(column, text=column.text.set(codes, None))
 
     def _with_elements(self, field: Field, lists: pl.Series) -> Field:
         """A list's elements are learnt from the data, also where its shape is fixed."""

@@ -21,6 +21,8 @@ class Reading:
     time_zone: str = "UTC"
     time_unit: TimeUnit | None = None
     guessed: bool = False  # the shape came from the start of this very file, and all of the file has the last word
+    widen: frozenset[str] = frozenset()  # folded: the integers of a given shape that count as inferred
+    undecided: frozenset[str] = frozenset()  # folded: text until a message holds more than “NA” or the like in them
 
     def kept_name(self, name: str) -> str:
         """What a field of the shape is called in events: the stream's own `event_time` takes that name."""

@@ -80,6 +80,20 @@ class _Shaped(Item):
         return self.model_copy(update={"shape": new}) if (kind, old) == ("shape", self.shape) else self
 
 
+class _Read(_Shaped):
+    widen: list[Annotated[str, Field(max_length=MAX_FIELD_NAME)]] = Field(
+        [],
+        max_length=MAX_FIELDS,
+        title="Detected whole numbers",
+        description="The integers of its shape that become numbers when a fraction arrives, as inferred ones do.",
+        exclude_if=lambda names: not names,
+    )
+
+    @property
+    def _widening(self) -> frozenset[str]:
+        return frozenset(name.casefold() for name in self.widen)
+
+
 class ListElement(Declaration):
     keys: list[Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=MAX_FIELD_NAME)]] = Field(
         [], max_length=MAX_DEPTH, title="Keys", description="What leads to it in an object. None for a plain value."
@@ -124,7 +138,7 @@ def _tolerance(text: str) -> str:
     return "auto" if text.strip().lower() == "auto" else str(Duration.parse(text))
 
 
-class Stream(_Shaped):
+class Stream(_Read):
     """Events that keep arriving."""
 
     kind: Literal["stream"] = "stream"
@@ -159,10 +173,12 @@ class Stream(_Shaped):
         """How its data is read. `shape` holds the fields of the shape that it names, or those inferred before."""
         if isinstance(self.source, GeneratorSource):
             return Reading(Spelling(), self.source.shape())
-        return Reading(self.source, shape, inferred, True, self.time_field, self.time_zone, self.time_unit)
+        return Reading(
+            self.source, shape, inferred, True, self.time_field, self.time_zone, self.time_unit, widen=self._widening
+        )
 
 
-class Reference(_Shaped):
+class Reference(_Read):
     """A table to look things up in."""
 
     kind: Literal["reference"] = "reference"
@@ -172,7 +188,7 @@ class Reference(_Shaped):
     time_zone: TimeZone = Field("UTC", title="Time zone", description="For times that do not say their own.")
 
     def reading(self, shape: Schema | None, *, inferred: bool = False) -> Reading:
-        return Reading(self.source, shape, inferred, timed=False, time_zone=self.time_zone)
+        return Reading(self.source, shape, inferred, timed=False, time_zone=self.time_zone, widen=self._widening)
 
 
 class Map(Item):

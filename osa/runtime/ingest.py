@@ -14,7 +14,7 @@ from osa.engine.problems import Problem, located
 from osa.eventlog import aside, logs
 from osa.eventlog.database import now, sharing_a_commit, writing
 from osa.eventlog.models import Log, SetAside
-from osa.runtime import jobs, origins, streams
+from osa.runtime import jobs, origins, streams, wiring
 from osa.runtime.moments import iso
 
 MAX_KEY = 255
@@ -50,6 +50,7 @@ def _take(item: Item, read: Callable[[Reading, int], Decoded], store: Callable[[
         if answer := sharing_a_commit(partial(attempt, seen, decoded, arrival)):
             if answer["accepted"] and decoded.schema != seen.schema:
                 lookup.set_fields(item.pk, logs.head(seen.pk).schema or decoded.schema)
+                wiring.source_changed(seen, seen)  # an exploration may have failed for want of the new fields
             return answer
 
 

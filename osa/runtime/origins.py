@@ -49,11 +49,15 @@ def reading(about: dict[str, Any]) -> Reading:
     if shape is None:
         return item.reading(None, inferred=True)
     seen = Schema.from_json(learnt.get("shape") or ())
-    return item.reading(Schema(_as_seen(field, seen) for field in Schema.from_json(shape)), inferred=not named)
+    given = item.reading(Schema.from_json(shape), inferred=not named)
+    fields = Schema(_as_seen(field, seen, given.widen) for field in given.shape or ())
+    return replace(given, shape=fields, undecided=frozenset(() if named else learnt.get("undecided", ())))
 
 
-def _as_seen(field: Field, seen: Schema) -> Field:
-    """The data adds to what a shape says of a list's elements."""
+def _as_seen(field: Field, seen: Schema, widen: frozenset[str]) -> Field:
+    """The data may have widened an integer, and adds to what a shape says of a list's elements."""
+    if field.type is FieldType.INTEGER and field.name.casefold() in widen and field.name in seen:
+        return replace(field, type=FieldType.NUMBER) if seen[field.name].type is FieldType.NUMBER else field
     if field.type is not FieldType.LIST or field.name not in seen:
         return field
     return replace(field, elements=settled(field.elements, seen[field.name].elements))
@@ -62,7 +66,11 @@ def _as_seen(field: Field, seen: Schema) -> Field:
 def learn(about: dict[str, Any], decoded: Decoded) -> None:
     """Notes what the data has shown, so that what comes next is read in the same way."""
     shape = decoded.reading.shape
-    about["learnt"] = {"shape": shape.as_json() if shape else None, "time_unit": decoded.reading.time_unit}
+    about["learnt"] = {
+        "shape": shape.as_json() if shape else None,
+        "time_unit": decoded.reading.time_unit,
+        "undecided": sorted(decoded.reading.undecided),
+    }
 
 
 def is_file(log: Log) -> bool:

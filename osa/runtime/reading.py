@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from osa.catalog import dependencies, lookup
 from osa.catalog.models import Item
 from osa.connectors.formats.writers import json_rows
 from osa.engine.problems import located
@@ -27,9 +28,9 @@ def results(item: Item, after: int, limit: int) -> dict[str, Any]:
 
 def rows(item: Item, limit: int) -> dict[str, Any]:
     """A reference's first rows, or else the latest, oldest first."""
-    log = log_of(item)
+    log, zone = log_of(item), _time_zone(item)
     if log is None or log.schema is None:
-        return {"fields": [], "rows": [], "total": 0}
+        return {"fields": [], "rows": [], "total": 0, "time_zone": zone}
     first = item.kind == "reference"
     start, stop = (0, min(limit, log.events)) if first else (batches.start_of_last(log, limit), log.events)
     if item.kind == "target":
@@ -38,7 +39,15 @@ def rows(item: Item, limit: int) -> dict[str, Any]:
     else:
         schema, total = log.schema, log.events
         parts = [(page.frame, schema) for page in frames.read(log, start, stop, schema)]
-    return {"fields": schema.as_json(), "rows": [row for part in parts for row in json_rows(*part)], "total": total}
+    found = [row for part in parts for row in json_rows(*part)]
+    return {"fields": schema.as_json(), "rows": found, "total": total, "time_zone": zone}
+
+
+def _time_zone(item: Item) -> str:
+    """A target has that of the explorations that are published to it, where they agree."""
+    senders = dependencies.users_of(item.key).exclude(published=None) if item.kind == "target" else [item]
+    zones = set(map(lookup.time_zone_of, senders))
+    return zones.pop() if len(zones) == 1 else "UTC"
 
 
 def values(item: Item, field: str, q: str = "") -> dict[str, Any]:

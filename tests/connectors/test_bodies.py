@@ -130,3 +130,22 @@ def test_a_sample_proposes_no_time_where_there_is_none(reading):
 
 def test_a_generator_has_a_sample():
     assert len(sample_generator(GeneratorSource()).as_json()["rows"]) == 100
+
+
+@pytest.mark.parametrize("body", ['{"zip": "08123"}', "zip\n08123", '<e zip="08123"/>'])
+def test_a_code_does_not_lose_its_zero_in_an_inferred_integer(post, body):
+    inferred = post(body, shape={"zip": "integer"}, inferred=True)
+    assert (inferred["zip"], [one["text"] for one in inferred.problems]) == ([None], ["08123"])
+    assert post(body, shape={"zip": "integer"})["zip"] == [8123]
+
+
+@pytest.mark.parametrize("inferred", [True, False])
+@pytest.mark.parametrize("body", ["a,9", "a,9\nb,8", "k=a&v=3"])
+def test_a_row_is_not_taken_for_column_names(post, body, inferred):
+    with pytest.raises(Problem, match="does not name the stream's fields"):
+        post(body, shape={"k": "text", "v": "integer"}, inferred=inferred)
+
+
+def test_column_names_alone_or_all_new_are_no_fault(post):
+    assert post("k,v\n", shape={"k": "text"}).rows == []
+    assert post("x,y\n1,2", shape={"k": "text"}, inferred=True)["y"] == [2]

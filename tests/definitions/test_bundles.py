@@ -82,3 +82,9 @@ def test_every_setting_has_its_help(declaration):
     for model in [schema, *schema.get("$defs", {}).values()]:
         settings = {name: one for name, one in model.get("properties", {}).items() if "const" not in one}
         assert [name for name, one in settings.items() if not (one.get("title") and one.get("description"))] == []
+
+
+def test_a_bundle_is_small_enough_not_to_keep_edits_waiting():
+    items = [{"kind": "connection", "name": f"c{number}"} for number in range(501)]
+    with pytest.raises(Problem, match="at most 500 items"):
+        parse_bundle({"format": 1, "items": items})

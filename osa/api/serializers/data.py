@@ -70,6 +70,7 @@ class RowsSerializer(Form):
     fields = field_list()
     rows = s.ListField(child=JsonObject())
     total = s.IntegerField()
+    time_zone = s.CharField()
 
 
 class ValuesQuery(Form):

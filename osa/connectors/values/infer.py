@@ -27,8 +27,7 @@ def infer_type(column: Column, habits: Habits) -> FieldType | None:
     if column.native in (FieldType.LIST, FieldType.BOOLEAN):
         return column.native
     step = text.count() // _SAMPLE + 1
-    sample = text.drop_nulls().gather_every(step).str.strip_chars()
-    sample = sample.filter(~sample.str.to_lowercase().is_in(NO_VALUE) & ~sample.str.contains(_PLACEHOLDER))
+    sample = _telling(text.drop_nulls().gather_every(step))
 
     def mostly(fitting: pl.Series, others: int = 0) -> bool:
         fits, unfit = int(fitting.sum()) * step + others, int((~fitting).sum()) * step
@@ -44,7 +43,7 @@ def infer_type(column: Column, habits: Habits) -> FieldType | None:
         return FieldType.TEXT
     if sample.str.contains(_MONEY).any() and text.str.extract(_MONEY).drop_nulls().n_unique() > 1:
         return FieldType.TEXT  # as numbers they would be added up across currencies
-    if column.native is not FieldType.NUMBER and text.str.contains(_DIGIT_CODE).any():
+    if digit_codes(column) is not None:
         return FieldType.TEXT
     kind = _numeric_type(column, habits)
     if kind is FieldType.INTEGER and (unfit := misfits(column, convert(column, kind, habits).values)):
@@ -52,6 +51,24 @@ def infer_type(column: Column, habits: Habits) -> FieldType | None:
             FieldType.TEXT if unfit[1].str.contains(_LETTER_CODE).sum() > 1 else kind
         )  # one is a slip; more are codes
     return kind
+
+
+def _telling(text: pl.Series) -> pl.Series:
+    text = text.drop_nulls().str.strip_chars()
+    return text.filter(~text.str.to_lowercase().is_in(NO_VALUE) & ~text.str.contains(_PLACEHOLDER))
+
+
+def shows_no_type(column: Column) -> bool:
+    """Whether it holds only what stands in for a missing value."""
+    return not any(len(_telling(part)) if part is column.text else part.count() for part in column.parts)
+
+
+def digit_codes(column: Column) -> pl.Series | None:
+    """Marks the values that would have made the field text, had they been there when its type was inferred."""
+    if column.text is None or column.native is FieldType.NUMBER:
+        return None
+    codes = column.text.str.contains(_DIGIT_CODE).fill_null(False)
+    return codes if codes.any() else None
 
 
 def _numeric_type(column: Column, habits: Habits) -> FieldType:
