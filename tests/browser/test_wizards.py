@@ -1,5 +1,6 @@
 """Creating and editing streams, references, shapes and targets."""
 
+import json
 import re
 
 import pytest
@@ -178,3 +179,29 @@ def test_an_edit_meets_a_taken_name_and_someone_elses_change(page, api):
     press(page, "Save")
     expect(page.get_by_role("alert")).to_contain_text("has been changed since you opened it")
     assert api.item(stream)["description"] == "Theirs"
+
+
+def test_correcting_one_field_leaves_the_others_free_to_widen(page, api):
+    stream = api.create("stream", "Scales", source={"type": "rest"})
+    api.post_events(stream, {"zip": 10115, "kg": 2})
+    page.goto(f"/items/{stream['id']}/edit")
+    press(page, "Next", "Next")
+    page.get_by_label("Type of zip").select_option("text")
+    save(page, api)
+    api.post_events(stream, {"zip": "08123", "kg": 2.5})
+    rows = ok(api.get(f"items/{stream['id']}/rows/"))["rows"]
+    assert [(row["zip"], row["kg"]) for row in rows] == [("10115", 2), ("08123", 2.5)]
+
+
+def test_a_dropped_bundle_is_imported_and_its_results_are_in_the_streams_zone(page, api):
+    stream = {"kind": "stream", "name": "Tokyo", "source": {"type": "rest"}, "time_field": "t"}
+    items = [stream | {"time_zone": "Asia/Tokyo"}, {"kind": "exploration", "name": "Tokyo all", "source": "Tokyo"}]
+    drop(page, "tokyo.json", json.dumps({"format": 1, "items": items}))
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Imported 2 items.")).to_be_visible()
+
+    made = {item["kind"]: item for item in ok(api.get("items/", params={"q": "tokyo"}))["results"]}
+    api.publish(made["exploration"])
+    api.post_events(made["stream"], {"t": "2026-01-05 09:00"})
+    page.goto(f"/items/{made['exploration']['id']}")
+    expect(page.get_by_role("gridcell", name="2026-01-05 09:00").first).to_be_visible()

@@ -4,7 +4,7 @@ import type { Rows } from "@/lib/api/types";
 import { formatCount, plural } from "./results/format";
 import { ResultsTable } from "./results/ResultsTable";
 
-export function SomeRows({ fields, rows, total, timeZone, latest }: Rows & { timeZone: string; latest?: boolean }) {
+export function SomeRows({ fields, rows, total, time_zone: timeZone, latest }: Rows & { latest?: boolean }) {
   const feed = latest ? { total, epoch: 0, moving: true } : undefined;
   return (
     <Stack h="100%" mih={0} gap={0}>

@@ -1,4 +1,4 @@
-// The catalog: every item, with search and filters. A file dropped on it becomes a stream.
+// The catalog: every item, with search and filters. A file dropped on it becomes a stream, or is imported if it is a bundle.
 import { Box, Button, CloseButton, Group, Menu, Paper, Stack, Text, TextInput, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconChevronDown, IconCloudUpload, IconFileImport, IconPlus, IconSearch } from "@tabler/icons-react";
@@ -13,6 +13,7 @@ import { usePageTitle } from "@/lib/usePageTitle";
 import classes from "./Catalog.module.css";
 import { isFiltered, NO_FILTER, toggled, useFilter, type FilterProps } from "./filter";
 import { ImportDialog } from "./ImportDialog";
+import { isBundle } from "./isBundle";
 import { ItemTable } from "./ItemTable";
 import { Sidebar } from "./Sidebar";
 import { Welcome } from "./Welcome";
@@ -25,8 +26,10 @@ export function CatalogPage() {
   const { filter, change } = useFilter();
   const [q] = useDebouncedValue(filter.q, 120);
   const pages = useItemPages({ ...filter, q });
-  const importing = canEdit && params.has("import");
-  const openFile = (file: File) => navigate("/new/stream", { state: { file } });
+  const [bundle, setBundle] = useState<File | null>(null);
+  const importing = canEdit && (params.has("import") || bundle !== null);
+  const openFile = async (file: File) =>
+    (await isBundle(file)) ? setBundle(file) : navigate("/new/stream", { state: { file } });
   const dropping = useFileDrop(canEdit && !importing ? openFile : undefined);
 
   const showAll = (
@@ -90,11 +93,19 @@ export function CatalogPage() {
       {dropping && (
         <div className={classes.dropping}>
           <EmptyState icon={IconCloudUpload} color="indigo" title="Drop the file to see its data">
-            It becomes a stream that you can explore.
+            It becomes a stream that you can explore. A bundle is imported.
           </EmptyState>
         </div>
       )}
-      {importing && <ImportDialog onClose={() => setParams({}, { replace: true })} />}
+      {importing && (
+        <ImportDialog
+          dropped={bundle}
+          onClose={() => {
+            setBundle(null);
+            setParams({}, { replace: true });
+          }}
+        />
+      )}
     </div>
   );
 }

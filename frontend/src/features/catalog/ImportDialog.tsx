@@ -10,8 +10,8 @@ import { refreshCatalog } from "@/lib/api/items";
 import type { Imported } from "@/lib/api/types";
 import { notifyDone } from "@/lib/notify";
 
-export function ImportDialog({ onClose }: { onClose: () => void }) {
-  const [file, setFile] = useState<File | null>(null);
+export function ImportDialog({ dropped, onClose }: { dropped: File | null; onClose: () => void }) {
+  const [file, setFile] = useState(dropped);
   const send = useMutation({
     mutationFn: () => {
       if (!file) throw new Error("Choose the bundle's file first.");

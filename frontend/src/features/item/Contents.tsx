@@ -10,7 +10,6 @@ import { SetAsideList } from "@/components/SetAsideList";
 import { EmptyState, Loaded, Loading } from "@/components/states";
 import { api } from "@/lib/api/client";
 import type { Item, Rows, Settings, Status } from "@/lib/api/types";
-import { browserZone } from "@/lib/time";
 import classes from "./Item.module.css";
 import { SendEvents } from "./SendEvents";
 
@@ -101,8 +100,7 @@ function StoredRows({ item, count }: { item: Item; count?: number }) {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const zone = (item.definition.time_zone as string | undefined) ?? browserZone();
-  return <Loaded query={query}>{(rows) => <SomeRows {...rows} timeZone={zone} latest={count !== undefined} />}</Loaded>;
+  return <Loaded query={query}>{(rows) => <SomeRows {...rows} latest={count !== undefined} />}</Loaded>;
 }
 
 function Results({ item, status }: { item: Item; status?: Status }) {

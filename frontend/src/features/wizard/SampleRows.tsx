@@ -24,7 +24,7 @@ export function SampleRows({ sampled: { hasData, sample, error }, ...step }: Ste
   return (
     <>
       {sample.problems.length > 0 && <Misfits {...sample} />}
-      <SomeRows {...sample} timeZone={String(step.draft.definition.time_zone)} />
+      <SomeRows {...sample} time_zone={String(step.draft.definition.time_zone)} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import { Select, Stack } from "@mantine/core";
 import { useItems } from "@/lib/api/items";
 import type { Field } from "@/lib/api/types";
 import { isWithin } from "@/lib/jsonSchema";
-import { connectorOf, type StepProps } from "./draft";
+import { connectorOf, corrected, type StepProps } from "./draft";
 import { FieldList } from "./FieldList";
 
 // A shape's name has no control characters, so neither of these can be one.
@@ -25,7 +25,10 @@ export function ShapePicker({ draft, update, problem, automatic, detected = [], 
 
   function choose(value: string | null) {
     if (value === OWN) return;
-    update({ definition: { ...definition, shape: value === AUTOMATIC ? undefined : value }, fields: null });
+    update({
+      definition: { ...definition, shape: value === AUTOMATIC ? undefined : value, widen: undefined },
+      fields: null,
+    });
   }
 
   return (
@@ -44,7 +47,7 @@ export function ShapePicker({ draft, update, problem, automatic, detected = [], 
       />
       <FieldList
         fields={fields ?? shapes.find(({ name }) => name === shape)?.fields ?? detected}
-        onChange={(changed) => update({ fields: changed })}
+        onChange={(changed) => update(corrected(draft, changed, detected))}
         named={connectorOf(definition).type !== "file"}
         size={size}
       />

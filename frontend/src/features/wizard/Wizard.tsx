@@ -9,12 +9,22 @@ import { ErrorAlert } from "@/components/states";
 import { problemOf } from "@/lib/api/client";
 import { explore } from "@/lib/api/explore";
 import { saveItem } from "@/lib/api/items";
-import type { Field, Item, Problem, Settings } from "@/lib/api/types";
+import type { Item, Problem, Settings } from "@/lib/api/types";
 import { nameOfFile } from "@/lib/names";
 import { notifyError } from "@/lib/notify";
 import { DataStep } from "./DataStep";
 import { DetailsStep } from "./DetailsStep";
-import { changeOf, connectorOf, keepingTimeField, stepOf, stepsOf, withFileName, type Draft, type Step } from "./draft";
+import {
+  changeOf,
+  connectorOf,
+  keepingTimeField,
+  knownFields,
+  stepOf,
+  stepsOf,
+  withFileName,
+  type Draft,
+  type Step,
+} from "./draft";
 import { FieldList } from "./FieldList";
 import { NameStep } from "./NameStep";
 import { ShapePicker } from "./ShapePicker";
@@ -161,8 +171,4 @@ export function Wizard({ start, item, file }: Props) {
       </Paper>
     </Page>
   );
-}
-
-function knownFields(item: Item | undefined): Field[] {
-  return item?.fields?.filter((field) => field.name !== "event_time") ?? [];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changeOf, newDraft, stepOf } from "./draft";
+import { changeOf, knownFields, newDraft, stepOf } from "./draft";
 
 const SAMPLE = { fields: [], time_field: "at", time_unit: null, rows: [], problems: [], total: 0, problem_count: 0 };
 
@@ -28,4 +28,13 @@ test.each([
   [null, undefined],
 ])("a problem at %s is shown on the step %s", (location, step) => {
   expect(stepOf({ code: "invalid", message: "", location })).toBe(step);
+});
+
+test("a sender's own event_time keeps its name in a corrected shape", () => {
+  const time = { name: "event_time", type: "timestamp" } as const;
+  const { definition } = newDraft("stream", "buses");
+  expect(knownFields({ definition, fields: [{ name: "input_event_time", type: "text" }, time] })).toEqual([
+    { name: "event_time", type: "text" },
+  ]);
+  expect(knownFields({ definition: { ...definition, time_field: "Event_Time" }, fields: [time] })).toEqual([time]);
 });

@@ -81,6 +81,25 @@ export function namedFields({ fields }: Draft): Field[] | undefined {
   return named?.length ? named : undefined;
 }
 
+/** Whole numbers that were `detected` go on widening to fractions, until the user sets their type. */
+export function corrected({ definition, fields }: Draft, changed: Field[], detected: Field[]): Partial<Draft> {
+  const integers = (all: Field[]) => all.filter(({ type }) => type === "integer").map(({ name }) => name);
+  const before = new Set(fields || definition.shape ? (definition.widen as string[] | undefined) : integers(detected));
+  const widen = integers(changed).filter((name) => before.has(name));
+  return { fields: changed, definition: { ...definition, widen: widen.length ? widen : undefined } };
+}
+
+/** The fields that a saved item has taken from its data, by the names that the data gives them. */
+export function knownFields(item: Pick<Item, "definition" | "fields"> | undefined): Field[] {
+  const fields = item?.fields ?? [];
+  const timeField = item?.definition.time_field as string | undefined;
+  if (item?.definition.kind !== "stream" || timeField?.toLowerCase() === "event_time") return fields;
+  const sent = fields.filter(({ name }) => name !== "event_time");
+  return sent.map((field) =>
+    field.name.toLowerCase() === "input_event_time" ? { ...field, name: "event_time" } : field,
+  );
+}
+
 export function changeOf(draft: Draft, sample?: Sample): ItemChange {
   const definition = withFileName(draft.definition);
   if (definition.kind === "shape") return { definition: { ...definition, fields: namedFields(draft) ?? [] } };

@@ -935,6 +935,7 @@ export interface components {
                 [key: string]: unknown;
             }[];
             total: number;
+            time_zone: string;
         };
         Sample: {
             fields: components["schemas"]["Field"][];
