@@ -73,7 +73,7 @@ class Correlation(_Statistic):
     """How closely two fields move together, from -1 to 1."""
 
     model_config = about("Correlation", "Statistics", "Do these two rise and fall together?")
-    words = "correlation with {self.other}"
+    words = "correlation"
 
     type: Literal["correlation"] = "correlation"
     other: NumberField = Field(title="With")
@@ -81,3 +81,6 @@ class Correlation(_Statistic):
     def more_arguments(self, context: Context) -> list[str]:
         with located("other"):
             return [quoted(context.field(self.other, *NUMERIC).name)]
+
+    def sentence(self) -> str:
+        return f"{super().sentence()} with {self.other}"

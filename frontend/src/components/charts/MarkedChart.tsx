@@ -26,6 +26,7 @@ export interface Marked {
 }
 
 const FEW = 80;
+const MANY = 400;
 
 /** The stretches of time that the matches cover, with those that overlap made one. */
 function stretches(marks: Marked["series"][number]["marks"]): [number, number][] {
@@ -50,6 +51,12 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
     const at = (x: number, y: number | null) => [x + shift, field ? y : lane];
     const spans = stretches(marks);
     const shaded = spans.map(([begin, end]) => [{ xAxis: begin + shift }, { xAxis: end + shift }] as const);
+    const trace = ([begin, end]: [number, number]) => [
+      ...(field
+        ? points.filter(([x]) => x >= begin && x <= end).map(([x, y]) => at(x, y))
+        : [at(begin, 0), at(end, 0)]),
+      [end + shift, null],
+    ];
     const events = { name: "Event", data: points.map(([x, y]) => at(x, y)), color: grey, symbol: "circle" };
     const few = points.length <= FEW;
     return [
@@ -60,8 +67,8 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
         type: "line",
         silent: true,
         showSymbol: false,
-        lineStyle: { color: accent, width: 8, opacity: 0.3 },
-        data: field ? [] : spans.flatMap(([begin, end]) => [at(begin, 0), at(end, 0), [end + shift, null]]),
+        lineStyle: { color: accent, ...(field ? { width: 2 } : { width: 8, opacity: 0.3 }) },
+        data: field && count > FEW ? [] : spans.flatMap(trace),
         markArea: {
           silent: true,
           itemStyle: { color: accent, opacity: 0.12 },
@@ -73,7 +80,7 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
         name: "Match",
         z: 5,
         progressive: 0,
-        symbolSize: count <= FEW ? 11 : 6,
+        symbolSize: count <= FEW ? 10 : count <= MANY ? 6 : 4,
         itemStyle: { color: accent, opacity: 1, borderColor: body, borderWidth: count <= FEW ? 1.5 : 0 },
         data: marks.map(([x, y]) => at(x, y)),
       },
@@ -92,6 +99,8 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
     axisLine: { show: false },
     axisLabel: { ...axis.axisLabel, width: 120, overflow: "truncate" as const },
   };
+  // A line is scaled to what is in sight.
+  const filterMode = field ? "filter" : "none";
   const [min, max] = padded(extent).map((time) => time + shift);
   return {
     ...common,
@@ -100,10 +109,10 @@ function markedOption({ series, extent }: Marked, field: Field | undefined, look
     xAxis: { ...xAxis, min, max },
     yAxis: field ? { ...axis, type: "value", scale: true, splitNumber: 3 } : { ...axis, ...lanes },
     dataZoom: [
-      { type: "inside", filterMode: "none" },
+      { type: "inside", filterMode },
       {
         type: "slider",
-        filterMode: "none",
+        filterMode,
         ...{ height: 10, bottom: 10, showDetail: false, showDataShadow: false, brushSelect: false },
         borderColor: border,
         fillerColor: echarts.color.modifyAlpha(accent, 0.12),

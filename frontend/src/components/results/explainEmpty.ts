@@ -10,9 +10,11 @@ export interface Explanation {
   hint?: NonNullable<PreviewStatus["hint"]>;
 }
 
+const inSeconds = (seconds: number) => formatSeconds(Math.max(1, Math.ceil(seconds)));
+
 /** When the next open window closes, as a sentence. */
 export function nextClose({ closes_in, closes_at }: PreviewStatus, timeZone: string): string | null {
-  if (closes_in !== null) return `The window closes in ${formatSeconds(Math.max(1, Math.ceil(closes_in)))}`;
+  if (closes_in !== null) return `The window closes in ${inSeconds(closes_in)}`;
   if (closes_at !== null) return `The window closes when events pass ${formatTime(closes_at, timeZone, 0)}`;
   return null;
 }
@@ -72,7 +74,8 @@ export function explainEmpty(
   }
   if (tip) {
     const yet = status.state === "ended" ? "" : " yet";
-    return { title: `No match${own ? "" : ` at stage ${stage}`}${yet} among ${taken}`, detail: tip, stage };
+    const due = status.closes_in === null ? "" : ` A time limit runs out in ${inSeconds(status.closes_in)}.`;
+    return { title: `No match${own ? "" : ` at stage ${stage}`}${yet} among ${taken}`, detail: tip + due, stage };
   }
   return { title: `${subject} gave no results`, detail: `It has taken in ${taken}.`, stage };
 }

@@ -30,6 +30,7 @@ export const THEME = themeQuartz.withParams({
   headerHeight: 38,
   rowHeight: 32,
   cellHorizontalPadding: 12,
+  pinnedColumnBorder: { color: "var(--mantine-color-default-border)", width: 2 },
   wrapperBorder: false,
   wrapperBorderRadius: 0,
 });

@@ -56,5 +56,7 @@ test.each<[number[], string, Partial<PreviewStatus>, string]>([
     "The window closes when events pass 2026-01-01 11:00:00",
   ],
 ])("counts of %j after a %s with %j", (counts, type, status, title) => {
-  expect(explainEmpty(results({ counts }, status), "s", [{ type }], "Europe/Paris").title).toBe(title);
+  expect(
+    explainEmpty(results({ counts }, status), "s", [{ type, on: type === "lookup" && [] }], "Europe/Paris").title,
+  ).toBe(title);
 });

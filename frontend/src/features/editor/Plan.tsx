@@ -36,11 +36,11 @@ export function Plan() {
           <Timeline.Item key={stage.id} mt="md" bullet={<StageIcon type={stage.type} />}>
             <Heading words={outline?.sentence ?? stage.type} count={count} noun="result" />
             {outline?.plan.length ? (
-              <ol className={`${classes.steps} monospace`} aria-label={`Steps of stage ${index + 1}`}>
+              <ul className={`${classes.steps} monospace`} aria-label={`Steps of stage ${index + 1}`}>
                 {outline.plan.map((line, place) => (
                   <li key={place}>{line}</li>
                 ))}
-              </ol>
+              </ul>
             ) : (
               <Text c="dimmed">{idle}</Text>
             )}

@@ -1,11 +1,11 @@
 /** Colours and completions for queries. */
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { tags } from "@lezer/highlight";
+import { StreamLanguage } from "@codemirror/language";
 
 import type { Field } from "@/components/results/types";
 import type { FunctionHelp } from "@/lib/api/types";
 
+import { highlighting } from "../formula/language";
 import { KEYWORDS, quoteName } from "../formula/text";
 
 /** What is completed as a whole. */
@@ -52,20 +52,15 @@ const tokens = StreamLanguage.define({
   },
 });
 
-export const colours = [
-  tokens,
-  syntaxHighlighting(
-    HighlightStyle.define([
-      {
-        tag: tags.keyword,
-        color: "light-dark(var(--mantine-primary-color-8), var(--mantine-primary-color-3))",
-        fontWeight: "600",
-      },
-      { tag: tags.literal, color: "light-dark(var(--mantine-color-teal-9), var(--mantine-color-teal-3))" },
-      { tag: tags.comment, color: "var(--mantine-color-dimmed)", fontStyle: "italic" },
-    ]),
-  ),
-];
+export const colours = [tokens, highlighting];
+
+/** They are matched in small letters, as they are mostly typed, and written in capitals. */
+const keywords = PHRASES.map((phrase) => ({
+  label: phrase.toLowerCase(),
+  displayLabel: phrase,
+  apply: phrase,
+  boost: 5,
+}));
 
 /** What a query can read from. */
 export interface Table {
@@ -130,7 +125,7 @@ export function complete(
       detail: "window",
     }));
     options.push(
-      ...(bracket ? windows : PHRASES.map((label) => ({ label, detail: "keyword", boost: 5 }))),
+      ...(bracket ? windows : keywords),
       ...(bracket ? [] : functions).map(({ name, signature, help }) => ({
         label: name,
         displayLabel: signature,

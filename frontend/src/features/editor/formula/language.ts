@@ -24,18 +24,19 @@ const language = StreamLanguage.define({
   },
 });
 
-export const colours = [
-  language,
-  syntaxHighlighting(
-    HighlightStyle.define([
-      { tag: tags.keyword, color: "var(--mantine-primary-color-light-color)", fontWeight: "600" },
-      {
-        tag: [tags.string, tags.number],
-        color: "light-dark(var(--mantine-color-teal-9), var(--mantine-color-teal-3))",
-      },
-    ]),
-  ),
-];
+export const highlighting = syntaxHighlighting(
+  HighlightStyle.define([
+    {
+      tag: tags.keyword,
+      color: "light-dark(var(--mantine-primary-color-8), var(--mantine-primary-color-3))",
+      fontWeight: "600",
+    },
+    { tag: tags.literal, color: "light-dark(var(--mantine-color-teal-9), var(--mantine-color-teal-3))" },
+    { tag: tags.comment, color: "var(--mantine-color-dimmed)", fontStyle: "italic" },
+  ]),
+);
+
+export const colours = [language, highlighting];
 
 /** The name of the innermost function that is still open at the end of `before`. */
 export function openFunction(before: string): string | undefined {

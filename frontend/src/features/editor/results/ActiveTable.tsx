@@ -4,7 +4,6 @@ import { IconEyeOff, IconFilter, IconPencil, IconSum } from "@tabler/icons-react
 import { useState } from "react";
 
 import { Dialog } from "@/components/Dialog";
-import { isPattern } from "@/components/gallery/categories";
 import type { Action } from "@/components/results/FieldMenu";
 import type { Shown } from "@/components/results/previewState";
 import { ResultsTable } from "@/components/results/ResultsTable";
@@ -15,10 +14,16 @@ import { notifyError } from "@/lib/notify";
 import { useEditor } from "../context";
 import { withStage } from "../draft/definition";
 import { type Column, summarize } from "../stages/defaults";
-import { declarationOf } from "../stages/known";
+import type { Match } from "../stages/proposals";
 import { carryRename } from "../stages/renaming";
 import { COUNT_ALL } from "../widgets/summaries";
 import { columnsWith, filtersFor } from "./stagesFor";
+
+/** A stage's new fields are scrolled into sight, and those that say whose row it is must stay there. */
+function keysOf(stage: Stage | undefined): string[] {
+  const keys = Array.isArray(stage?.on) ? stage.on.map((pair: Match | null) => pair?.left) : stage?.by;
+  return Array.isArray(keys) ? keys.slice(0, 2).map(String) : [];
+}
 
 interface RenameProps {
   field: Field;
@@ -60,7 +65,7 @@ function RenameDialog({ field, fields, onRename, onClose }: RenameProps) {
 }
 
 export function ActiveTable({ results, soFar }: { results: Shown; soFar?: Shown["so_far"] }) {
-  const { draft, definition, declarations, preview, timeZone, readOnly, addStage, show } = useEditor();
+  const { draft, definition, preview, timeZone, readOnly, addStage, show } = useEditor();
   const [renaming, setRenaming] = useState<Field | null>(null);
   const { stage: after, fields, status } = results;
   const adding = (stage: Stage, firstField?: string) => () => addStage(after, stage, firstField);
@@ -115,11 +120,7 @@ export function ActiveTable({ results, soFar }: { results: Shown; soFar?: Shown[
     return [filters];
   }
 
-  // A pattern's new fields are scrolled into sight, and whose match it is must stay there.
-  const stage = results.asked.query.stages[results.stage - 1];
-  const keys = isPattern(declarationOf(declarations, stage)) && Array.isArray(stage?.by) ? stage.by : [];
-  const pinned = keys.slice(0, 2).map(String);
-
+  const pinned = keysOf(results.asked.query.stages[results.stage - 1]);
   const acts = !readOnly && !preview.old;
   return (
     <>

@@ -11,14 +11,18 @@ import { formatCount } from "@/components/results/format";
 import type { Shown } from "@/components/results/previewState";
 import { isMeasure } from "@/components/results/roles";
 import { type Field, findField, type Stage, type StageOutline } from "@/components/results/types";
+import { Loading } from "@/components/states";
 
 import { fieldsIn } from "../conditions/print";
 import { useEditor } from "../context";
 import classes from "../editor.module.css";
 import { IconButton } from "../widgets/parts";
 
-const MarkedChart = lazy(() => import("@/components/charts/MarkedChart"));
+const loadChart = () => import("@/components/charts/MarkedChart");
+const MarkedChart = lazy(loadChart);
+/** A live chart rests this long for every so many events, since the server reads them all for it. */
 const REDRAW_MS = 1000;
+const REDRAW_EVENTS = 250_000;
 const LANES = "\n"; // no field has this name
 
 const matches = (count: number) => `${formatCount(count)} ${count === 1 ? "match" : "matches"}`;
@@ -63,11 +67,14 @@ export function MatchesChart({ results, stage }: { results: Shown; stage: Stage 
   const { data } = useQuery({
     queryKey: ["marks", useId(), results.epoch, results.status.state, marking],
     async queryFn() {
+      void loadChart().catch(() => null); // while the server works
       const answer = await preview.inquire<{ marked: Marked | null }>({ type: "marks", stage: results.stage, marking });
       return answer?.marked ? { marked: answer.marked, field, subject, zoomed: marking.between !== null } : null;
     },
     enabled: !folded && !preview.busy && !preview.old,
-    refetchInterval: results.status.state === "live" && REDRAW_MS,
+    refetchInterval:
+      results.status.state === "live" &&
+      REDRAW_MS * Math.ceil((results.counts[results.stage - 1] || 1) / REDRAW_EVENTS),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -81,6 +88,12 @@ export function MatchesChart({ results, stage }: { results: Shown; stage: Stage 
         <span className={classes.mark} />
         <Text fz={13} fw={500} mr="auto" truncate>
           {summary}
+          {shown && !shown.zoomed && (
+            <Text span inherit fw={400} c="dimmed">
+              {" "}
+              · scroll to zoom
+            </Text>
+          )}
         </Text>
         {groups.length > 0 && (
           <Select
@@ -121,8 +134,9 @@ export function MatchesChart({ results, stage }: { results: Shown; stage: Stage 
           onClick={() => setFolded(!folded)}
         />
       </Group>
+      {!folded && data === undefined && !preview.old && <Loading />}
       {shown && (
-        <Suspense>
+        <Suspense fallback={<Loading />}>
           <MarkedChart
             {...{ ...shown, timeZone }}
             label={`${shown.field?.name ?? "Events"} over time: ${summary}`}

@@ -61,10 +61,10 @@ function Caveat() {
   if (upstream_error) return <Banner warning>{upstream_error}</Banner>;
   const faulty = latest.stage + 1;
   if (faulty > latest.asked.query.stage) {
-    if (held_by)
+    if (held_by && results.total > 0)
       return (
         <Banner>
-          Waiting for events of <b>{held_by}</b>: results go no further than its time has got.
+          Waiting for events of <b>{held_by}</b>. The results cannot get ahead of it.
         </Banner>
       );
     return partial && <Banner>These summaries cover only the latest events. Download and Publish use them all.</Banner>;

@@ -78,9 +78,11 @@ export function summarize(status: Surroundings["status"], by: string[], kind = C
 /** The item that has most in common with the events. */
 function likelyItem(setting: JsonSchema, { input, items }: Surroundings, matched: boolean): Item | undefined {
   return ranked(itemsFor(setting["x-widget"], items), ({ kind, fields }) => {
-    if (!matched) return (fields ?? []).filter((field) => findField(input, field.name)?.type === field.type).length;
-    const score = likelyMatches(input, fields ?? [])[0]?.score ?? 0;
-    return kind === "reference" ? (score ? score + 10 : 0.5) : score;
+    const theirs = fields ?? [];
+    const shared = theirs.filter((field) => findField(input, field.name)?.type === field.type).length;
+    const likeness = shared / (theirs.length + 1);
+    const match = matched ? (likelyMatches(input, theirs)[0]?.score ?? 0) : 0;
+    return likeness + match + (kind === "reference" ? (match ? 10 : 0.5) : 0);
   })[0];
 }
 
@@ -121,8 +123,8 @@ function filledIn(type: string, schema: JsonSchema, surroundings: Surroundings):
         return setting.examples?.[0] ?? blank(setting);
     }
   }
-  for (const name of schema.required ?? []) {
-    const value = start(settings[name] ?? {});
+  for (const [name, setting] of Object.entries(settings)) {
+    const value = schema.required?.includes(name) || typeof setting.default === "number" ? start(setting) : undefined;
     if (value !== undefined) stage[name] = value;
   }
   return stage;

@@ -80,13 +80,13 @@ export function likelyCondition(start: unknown, input: Field[], profile?: Profil
     const value = profile?.fields[state.name]?.first?.[early ? 0 : 1];
     return value === undefined ? undefined : `${quoteName(state.name)} = ${quoteValue(value)}`;
   }
-  const level = profile?.fields[number?.name ?? ""]?.[start === "first" ? "low" : early ? "middle" : "high"];
+  const level = profile?.fields[number?.name ?? ""]?.[start === "high" ? "high" : "middle"];
   if (!number || typeof level !== "number") return undefined;
   const { low, high } = profile?.fields[number.name] ?? {};
   // Rounded to a hundredth or so of the values' spread.
   const digits = 1 - Math.floor(Math.log10((high ?? 0) - (low ?? 0) || 1));
   const round = level.toFixed(number.type === "integer" ? 0 : Math.min(20, Math.max(0, digits)));
-  return `${quoteName(number.name)} ${early ? "<=" : ">="} ${Number(round)}`;
+  return `${quoteName(number.name)} ${early ? "<=" : isStep ? ">" : ">="} ${Number(round)}`;
 }
 
 const bare = (name: string) => name.toLowerCase().replace(/[^\p{L}\d]/gu, "");

@@ -13,6 +13,8 @@ import { spanIn } from "../formula/text";
 import { useStageScope } from "../stages/context";
 
 const FROM_OUTSIDE = Annotation.define<boolean>();
+/** The stage's card says what the mistake is. */
+const NO_HOVER = EditorView.theme({ ".cm-tooltip-hover": { display: "none" } });
 
 interface Props {
   value: string;
@@ -57,6 +59,7 @@ export function CodeBox({ value, onChange, label, example, problem, language, co
         keymap.of([{ key: "Tab", run: acceptCompletion }, ...standardKeymap]),
         EditorState.readOnly.of(readOnly),
         EditorView.lineWrapping,
+        NO_HOVER,
         EditorView.contentAttributes.of({ "aria-label": label }),
         EditorView.updateListener.of((update) => updated(update)),
       ],
