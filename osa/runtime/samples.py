@@ -32,7 +32,7 @@ def sample(events: pl.DataFrame, schema: Schema, zone: str, trial: Trial) -> dic
     result, taken = "result", {str(each.get("name")).strip().casefold() for each in trial.before}
     while result in schema or result in taken:
         result = f"the {result}"
-    stage = {"type": "calculate", "fields": [*trial.before, {"name": result, "formula": trial.formula}]}
+    stage: dict[str, Any] = {"type": "calculate", "fields": [*trial.before, {"name": result, "formula": trial.formula}]}
     if trial.summary:
         stage |= {"type": "summarize", "window": {"type": "running"}}
     try:

@@ -67,7 +67,8 @@ def test_it_gives_what_a_plain_loop_gives(seed):
         for position, element in enumerate(event["items"] or [], 1)
     ]
     got = results(read_text(lines(events), Reading()), EXPAND, batch_size=rng.choice([1, 3, 100]), restore=seed % 2)
-    assert [{name: value for name, value in row.items() if value not in (None, "{}")} for row in got] == model
+    hollow = {"items"} if isinstance(layout, dict) else set()  # objects that hold no value at all are given as text
+    assert [{name: row[name] for name in row.keys() - hollow if row[name] is not None} for row in got] == model
 
 
 def test_the_peers_of_a_real_server(shared):
@@ -152,3 +153,11 @@ def test_it_refuses_what_is_no_list_and_stops_at_its_limit(monkeypatch):
     monkeypatch.setattr(expand, "MAX_VALUES_AT_ONCE", 1000)
     with pytest.raises(Problem, match="1,000 values at once"):
         expanded([{f"key {number}": 1} for number in range(40)])
+
+
+def test_a_union_has_the_elements_of_both_lists():
+    own, other = (read_text(lines([{"items": [each]}]), Reading()) for each in ({"n": 1}, {"n": 2.5, "ok": True}))
+    union = {"type": "union", "stream": "other"}
+    streams = {"other": other.schema}.get
+    plan = build_plan([union, EXPAND], own.schema, time_zone="UTC", references=None, streams=streams)
+    assert (plan.schema["items.n"].type, plan.schema["items.ok"].type) == (FieldType.NUMBER, FieldType.BOOLEAN)

@@ -47,6 +47,8 @@ def test_long_and_deep_formulas_work_up_to_their_limits():
     assert value_of("case " + " ".join(f"when x = {n} then {-n}" for n in range(1000)) + " end") == -4
     with pytest.raises(Problem, match="nests more than"):
         value_of("abs(" * 5000 + "x" + ")" * 5000)
+    with pytest.raises(Problem, match="too complex"):
+        value_of("case " * 40 + "x" + " when 1 then 2 when 2 then 1 end" * 40)
     with pytest.raises(Problem, match="longer than"):
         value_of("1" + " + 1" * 50_000)
 

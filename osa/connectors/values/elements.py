@@ -18,7 +18,7 @@ from osa.engine.schema import Element, Elements, FieldType, merged
 
 MAX_KEYS = 500  # further ones stay in the list's text, and get no field
 
-_PIECE = 1 << 15  # lists that are parsed at once
+_PIECE = 2048  # lists that are parsed at once: few enough to spare the garbage collector
 _PLAIN = {str: FieldType.TEXT, bool: FieldType.BOOLEAN, float: FieldType.NUMBER, list: FieldType.LIST}
 _STATED_TIME = r"^\d{4}-\d\d-\d\d[T ].*(Z|[-+]\d\d:?\d\d)$"  # a list does not say in which zone to read others
 

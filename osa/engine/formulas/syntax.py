@@ -14,6 +14,7 @@ from osa.engine.problems import Problem
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 150
+MAX_REPEATED = 5000  # parts of the value after `case`, which each choice repeats
 KEYWORDS = frozenset(
     re.findall(r"\w+", "and or not in between like is null case when then else end true false interval")
 )
@@ -268,9 +269,16 @@ class Builder(Transformer):
 
     def case(self, first: Token, subject: Node | None, branches: list[Node], other: Node | None, last: Token) -> Node:
         if subject is not None:
+            if isinstance(subject, Call) and _size(subject) * len(branches) > 2 * MAX_REPEATED:
+                message = "The value after “case” is too complex for so many choices. Calculate it as a field first."
+                raise Problem(message, code="limit", span=subject.span)
             branches[::2] = [call_of("=", [subject, value], span_of(value)) for value in branches[::2]]
         otherwise = [] if other is None else [Constant(True, span=other.span), other]
         return call_of("ifs", [*branches, *otherwise], span_of(first, last))
+
+
+def _size(node: Node) -> int:
+    return 1 + sum(map(_size, node.arguments)) if isinstance(node, Call) else 1
 
 
 def length_of(text: str, span: Span) -> timedelta:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 import polars as pl
 
@@ -73,7 +74,7 @@ def joined(*parts: pl.Expr) -> pl.Expr:
     return pl.concat_str(pl.when(fits).then(parts[0]), *parts[1:])
 
 
-def by_arrays(compute: Callable[..., object], *arguments: pl.Expr, type: FieldType = FieldType.NUMBER) -> pl.Expr:
+def by_arrays(compute: Callable[..., Any], *arguments: pl.Expr, type: FieldType = FieldType.NUMBER) -> pl.Expr:
     """The numbers that a function of NumPy arrays gives for the rows without nulls, where they are finite."""
 
     def run(columns: Sequence[pl.Series]) -> pl.Series:

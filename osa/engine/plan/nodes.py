@@ -99,7 +99,7 @@ class Merge(Node):
     @classmethod
     def of(cls, own: Schema, others: Mapping[str, Schema], own_last: bool = False) -> "Merge":
         sides = [
-            Field(side_name(index, field.name), field.type)
+            field.named(side_name(index, field.name))
             for index, schema in enumerate(others.values(), 1)
             for field in schema
         ]

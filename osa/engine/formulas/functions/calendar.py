@@ -1,14 +1,14 @@
 """Functions that make dates, move them and count between them, by the calendar of the exploration's time zone."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any
 
 import polars as pl
 
 from osa.engine.durations import DAY, HOUR, MINUTE, SECOND
 from osa.engine.formulas.functions import rounding  # noqa: F401 (trunc gains a form here)
-from osa.engine.formulas.functions.dates import UNITS, entry, start_of, time_of_day
+from osa.engine.formulas.functions.dates import UNITS, entry, start_of, time_of_day, utc
 from osa.engine.formulas.registry import Integer, Number, Timestamp, Whole, Written, also
 from osa.engine.formulas.values import divided, from_local, integer, known, local, once, timestamp, wide
 from osa.engine.problems import Problem
@@ -38,10 +38,6 @@ OracleUnit = Annotated[str, one_of(_ORACLE)]
 SheetUnit = Annotated[str, one_of({"y": "year", "m": "month", "d": "day", "ym": "month of year"})]
 
 
-def _day(*parts: int) -> datetime:
-    return datetime(*parts, tzinfo=UTC)  # type: ignore[misc]
-
-
 def _shown(micros: pl.Expr) -> pl.Expr:
     return timestamp(micros).dt.replace_time_zone(None)
 
@@ -60,7 +56,7 @@ def _date(time: pl.Expr, zone: str) -> pl.Expr:
     return once(local(time, zone).dt.date())
 
 
-@entry("date", "date(2026, 13, 1)", _day(2027, 1, 1))
+@entry("date", "date(2026, 13, 1)", utc(2027, 1, 1))
 def _from_parts(
     year: Whole,
     month: Whole,
@@ -78,7 +74,7 @@ def _from_parts(
     return _moment(_shown(wide(first) + rest), zone)
 
 
-@entry("date_trunc", "date_trunc('month', '2026-03-08 14:30')", _day(2026, 3, 1))
+@entry("date_trunc", "date_trunc('month', '2026-03-08 14:30')", utc(2026, 3, 1))
 def _date_trunc(unit: Unit, time: Timestamp, *, zone: str) -> Timestamp:
     """The start of a time's 'second', 'minute', 'hour', 'day', 'week', 'month', 'quarter' or 'year'."""
     return start_of(unit, time, zone)
@@ -89,7 +85,7 @@ def _trunc(time: Timestamp, unit: OracleUnit = "day", *, zone: str) -> Timestamp
     return start_of(unit, time, zone)
 
 
-@entry("date_add dateadd", "date_add('month', 1, '2026-01-31 09:00')", _day(2026, 2, 28, 9))
+@entry("date_add dateadd", "date_add('month', 1, '2026-01-31 09:00')", utc(2026, 2, 28, 9))
 def _date_add(unit: Unit, count: Whole, time: Timestamp, *, zone: str) -> Timestamp:
     """Some units later. Days and longer units keep the time of day; a day that the month lacks becomes its last."""
     if unit in _MICROS:
@@ -101,7 +97,7 @@ def _date_add(unit: Unit, count: Whole, time: Timestamp, *, zone: str) -> Timest
     return pl.when(count == 0).then(time).otherwise(_moment(moved, zone))
 
 
-@entry("add_months", "add_months('2026-02-28', 1)", _day(2026, 3, 31))
+@entry("add_months", "add_months('2026-02-28', 1)", utc(2026, 3, 31))
 def _add_months(time: Timestamp, months: Whole, *, zone: str) -> Timestamp:
     """The same time, some months later. As in Oracle, the last day of a month stays the last."""
     shown = local(time, zone)
@@ -113,19 +109,19 @@ def _is_last_day(shown: pl.Expr) -> pl.Expr:
     return shown.dt.day() == shown.dt.days_in_month()
 
 
-@entry("edate", "edate('2026-02-28 09:00', 1)", _day(2026, 3, 28))
+@entry("edate", "edate('2026-02-28 09:00', 1)", utc(2026, 3, 28))
 def _edate(time: Timestamp, months: Whole, *, zone: str) -> Timestamp:
     """The same day of the month, some months later, without its time."""
     return _moment(_months_later(local(time, zone).dt.truncate("1d"), months), zone)
 
 
-@entry("eomonth", "eomonth('2026-01-15', 1)", _day(2026, 2, 28))
+@entry("eomonth", "eomonth('2026-01-15', 1)", utc(2026, 2, 28))
 def _eomonth(time: Timestamp, months: Whole = _ZERO, *, zone: str) -> Timestamp:
     """The last day of the month, some months later, without its time."""
     return _moment(_months_later(local(time, zone).dt.truncate("1d"), months).dt.month_end(), zone)
 
 
-@entry("last_day", "last_day('2026-02-15 09:00')", _day(2026, 2, 28, 9))
+@entry("last_day", "last_day('2026-02-15 09:00')", utc(2026, 2, 28, 9))
 def _last_day(time: Timestamp, *, zone: str) -> Timestamp:
     """The same time on the last day of the month."""
     return _moment(local(time, zone).dt.month_end(), zone)
@@ -173,7 +169,7 @@ def _networkdays(start: Timestamp, end: Timestamp, *, zone: str) -> Integer:
     return pl.when(_date(start, zone) <= _date(end, zone)).then(forwards).otherwise(backwards)
 
 
-@entry("workday", "workday('2026-03-06', 1)", _day(2026, 3, 9))
+@entry("workday", "workday('2026-03-06', 1)", utc(2026, 3, 9))
 def _workday(start: Timestamp, days: Whole, *, zone: str) -> Timestamp:
     """The date some days later, counting only those from Monday to Friday."""
     passed = pl.when(days > 0).then(_weekdays_before(start, zone, 1) - 1).otherwise(_weekdays_before(start, zone))

@@ -18,6 +18,11 @@ UNITS = {"second": "1s", "minute": "1m", "hour": "1h", "day": "1d", "week": "1w"
 UNITS |= {"month": "1mo", "quarter": "1q", "year": "1y"}
 
 
+def utc(year: int, month: int, day: int, hour: int = 0, minute: int = 0) -> datetime:
+    """A time that an example gives."""
+    return datetime(year, month, day, hour, minute, tzinfo=UTC)
+
+
 def _zoned(
     names: str, result: Any, compute: Callable[[pl.Expr, str], pl.Expr], help: str, gives: object, more: str = ""
 ) -> None:
@@ -98,7 +103,7 @@ def start_of(unit: str, time: pl.Expr, zone: str) -> pl.Expr:
 
 def _start(unit: str, *gives: int, help: str = "") -> None:
     help = f"The first moment of that {unit}{help}."
-    _zoned(f"start_of_{unit}", Timestamp, partial(start_of, unit), help, datetime(2026, *gives, tzinfo=UTC))  # type: ignore[misc]
+    _zoned(f"start_of_{unit}", Timestamp, partial(start_of, unit), help, utc(2026, *gives))
 
 
 _zoned("time_of_day", Length, time_of_day, "What the clock shows, as a duration.", timedelta(seconds=52_205.25))
@@ -119,7 +124,7 @@ _zoned(
 )
 
 
-@entry("from_zone from_tz", "from_zone('2026-03-08 09:00', 'Asia/Tokyo')", datetime(2026, 3, 8, tzinfo=UTC))
+@entry("from_zone from_tz", "from_zone('2026-03-08 09:00', 'Asia/Tokyo')", utc(2026, 3, 8))
 def _from_zone(time: Timestamp, its_zone: Zone, *, zone: str) -> Timestamp:
     """The moment at which the clocks of another zone show this date and time. It mends times read in the wrong zone."""
     return timestamp(from_local(local(time, zone), its_zone))

@@ -4,6 +4,7 @@ import {
   IconColumns3,
   IconFilter,
   IconGitFork,
+  IconListTree,
   IconMathFunction,
   IconSum,
   type Icon,
@@ -21,6 +22,7 @@ const ICONS: Record<string, Icon> = {
   rules: IconGitFork,
   select: IconColumns3,
   summarize: IconSum,
+  expand: IconListTree,
   lookup: IconArrowsJoin2,
 };
 
