@@ -47,7 +47,11 @@ class Definitions:
         self._variable, reads = variable, self._reads
         tree = reads.rewritten(condition)
         reads.scope.condition(reads.text, tree)
-        parts = conjuncts(syntax.rewritten(tree, self._at_hand))
+        tree = syntax.rewritten(tree, self._at_hand)
+        reads.use(tree, frozenset({variable}))
+        for read in self._reads_in(tree):
+            reads.use(read.tree, read.place.variables)
+        parts = conjuncts(tree)
         if alone := [part for part in parts if not self._reads_in(part)]:
             self._tests[variable] = reads.scope.condition(reads.text, joined(alone))
         for part in filter(self._reads_in, parts):

@@ -31,6 +31,8 @@ def lower(clause: Clause, scope: Scope, text: str) -> list[nodes.Node]:
 
     used = {name for formula in measures.values() for name in formula.fields}
     taken = [read for name, read in reads.found.items() if name in used]
+    for read in taken:
+        reads.use(read.tree, read.place.variables)
     rest = [field for field in scope.schema if clause.all_rows and field.name not in by]
     numbers = [MATCH_NUMBER] if MATCH_NUMBER.name in used else []
     ending, span = _ending(clause)

@@ -79,6 +79,11 @@ class Reads:
 
         return syntax.rewritten(tree, moved) if back else tree
 
+    def use(self, tree: Node, variables: frozenset[int]) -> None:
+        """Notes how far before a match a formula can read, when it is applied to these variables' events."""
+        if backs := [self._lags[each.name][2].back for each in syntax.field_names(tree) if each.name in self._lags]:
+            self.lookback = max(self.lookback, max(backs) - self.automaton.earliest(variables))
+
     def _stand_in(self, node: Node) -> Node | None:
         if isinstance(node, Call) and node.name == "match_number" and not node.arguments:
             return FieldName(MATCH_NUMBER.name, span=node.span)
@@ -92,9 +97,6 @@ class Reads:
             formula = replace(scope, tallies=tallies).compile(self.text, tree)
             field = Field(name, formula.type or FieldType.TEXT, formula.elements)
             self.found[name] = Read(field, place, tree, formula, tuple(tallies.found.values()), final)
-            backs = [self._lags[each.name][2].back for each in syntax.field_names(tree) if each.name in self._lags]
-            if backs:
-                self.lookback = max(self.lookback, max(backs) - self.automaton.earliest(place.variables))
         return FieldName(name, span=node.span, outer=node.outer)
 
     def _resolved(self, node: Node) -> tuple[Place, Node, bool]:

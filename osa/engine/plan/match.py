@@ -41,6 +41,16 @@ class Lag:
 
 
 @dataclass(frozen=True)
+class Bound:
+    """Of a partner's condition: the later event's `value` is above (if `rising`) or below the first's `limit`."""
+
+    value: Formula
+    limit: Formula
+    rising: bool
+    strict: bool
+
+
+@dataclass(frozen=True)
 class Partner:
     """Turns round the test of `variable` at one event: the next for which `condition` holds with the match's first.
 
@@ -52,6 +62,7 @@ class Partner:
     condition: Formula
     earlier: dict[str, str]  # a name that the condition reads, and the field of the first event behind it
     later: dict[str, str]
+    bound: Bound | None
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,26 @@
 """The stages that wait, after one event, for another."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from osa.engine.declarations import widget
-from osa.engine.formulas import Scope, syntax
-from osa.engine.formulas.syntax import Call, Constant, Node, quoted
+from osa.engine.formulas import Scope
+from osa.engine.formulas.syntax import Call, Constant, quoted
 from osa.engine.plan import nodes
 from osa.engine.plan.automaton import Automaton, Repeat, Row
-from osa.engine.plan.match import Match, Measure, Partner, Place, Variable, conjuncts, joined
+from osa.engine.plan.match import Match, Measure, Place, Variable
 from osa.engine.plan.nodes import hidden
 from osa.engine.problems import located
 from osa.engine.schema import EVENT_TIME, Schema
 from osa.engine.stages.base import ConditionText, Context, Keyed, Within, about, in_words, stage, starts
-from osa.engine.stages.steps import Steps, moved_aside
+from osa.engine.stages.pairs import EARLIER, PairCondition
+from osa.engine.stages.steps import Steps
 
-_PREFIX = "first_"
 _FIRST, _OTHER, _THEN = range(3)
 
-_Then = Annotated[str, Field(min_length=1), widget("condition", earlier=_PREFIX), starts("second")]
-_THEN_HELP = f"It can read the first event's fields as {_PREFIX}<field>."
+_Then = Annotated[str, Field(min_length=1), widget("condition", earlier=EARLIER), starts("second")]
+_THEN_HELP = f"It can read the first event's fields as {EARLIER}<field>."
 
 
 class _Sequence(Keyed):
@@ -35,7 +34,8 @@ class _Sequence(Keyed):
         with located("first"):
             first = scope.condition(self.first)
         with located("then"):
-            then, partner, equal = _split(self.then, context, _THEN if followed else _OTHER)
+            pair = PairCondition(self.then, scope)
+        then, partner = pair.alone, pair.partner(_THEN if followed else _OTHER)
         test = Constant(False, span=(0, 0)) if partner else then or Constant(True, span=(0, 0))
         if followed:
             pattern = Row(("first", Repeat("other", 0, greedy=False), "then"))
@@ -45,12 +45,14 @@ class _Sequence(Keyed):
             lacking = Call("if", (test, *(Constant(each, span=(0, 0)) for each in (False, True))), span=(0, 0))
             others = [Variable(scope.condition(self.then, lacking))]
         start = Place(frozenset({_FIRST}))
+        # No first event waits through a silence as long as `within`, so only a shorter one needs to be watched for.
+        forget = self.forget_micros if (self.forget_micros or self.within.micros) < self.within.micros else None
         # A field that both events must share sorts them like one more key, but has no say in who is silent.
-        keys = Schema([*self.keys(context), *(context.schema[name] for name in equal if not self.forget_after)])
+        keys = Schema([*self.keys(context), *(context.schema[name] for name in pair.shared_fields if not forget)])
         match = Match(
             steps.with_copies({hidden(name): source for name, source in added.items()}),
             keys,
-            self.forget_micros,
+            forget,
             Automaton.of(pattern),
             (Variable(first), *others),
             tuple(Measure(hidden(name), scope.compile(quoted(source)), start) for name, source in added.items()),
@@ -65,40 +67,6 @@ class _Sequence(Keyed):
         return steps.finish({name: hidden(name) for name in added})
 
 
-def _split(then: str, context: Context, variable: int) -> tuple[Node | None, Partner | None, list[str]]:
-    """What a condition asks of the later event alone, what it asks of both, and the fields that it wants equal."""
-    own = context.schema
-    earlier = {_PREFIX + field.name: field.name for field in own}
-    later = dict(zip(moved_aside(own, earlier), own.names, strict=True))
-    both = Scope(Schema(own[source].named(name) for name, source in (later | earlier).items()), context.zone)
-    both.condition(then)
-
-    def plain(node: Node) -> Node | None:
-        return replace(node, name=later[both.schema[node.name].name]) if isinstance(node, syntax.FieldName) else None
-
-    alone, paired, equal = [], [], []
-    for part in conjuncts(syntax.parse(then)):
-        names = [both.schema[each.name].name for each in syntax.field_names(part)]
-        if earlier.keys().isdisjoint(names):
-            alone.append(syntax.rewritten(part, plain))
-            continue
-        paired.append(part)
-        if (
-            isinstance(part, Call)
-            and part.name == "="
-            and all(isinstance(each, syntax.FieldName) for each in part.arguments)
-        ):
-            equal += {earlier[name] for name in names if name in earlier} & {
-                later[name] for name in names if name in later
-            }
-    tree = joined(alone) if alone else None
-    if not paired:
-        return tree, None, equal
-    condition = both.condition(then, joined(paired))
-    used = ({name: source for name, source in side.items() if name in condition.fields} for side in (earlier, later))
-    return tree, Partner(variable, tree and Scope(own, context.zone).condition(then, tree), condition, *used), equal
-
-
 @stage
 class FollowedBy(_Sequence):
     """Give, for each first event, the next one that follows it in time. Others may lie between."""
@@ -108,7 +76,7 @@ class FollowedBy(_Sequence):
     type: Literal["followed_by"] = "followed_by"
 
     def lower(self, context: Context) -> list[nodes.Node]:
-        added = {_PREFIX + name: name for name in context.schema.names if name != EVENT_TIME}
+        added = {EARLIER + name: name for name in context.schema.names if name != EVENT_TIME}
         return self._lower(context, added | {"started_at": EVENT_TIME}, followed=True)
 
     def sentence(self) -> str:

@@ -1,6 +1,5 @@
 """Random MATCH_RECOGNIZE clauses give what the backtracking model gives."""
 
-import os
 import random
 from math import inf
 
@@ -125,11 +124,11 @@ def random_query(rng):
     query.span = limits.get(limit, seconds)
     mode = {"preferred": "", "every": "ALL MATCHES", "timer": "INCLUDE TIMER EVENTS"}[query.ending]
     define = ", ".join(f"{name} AS {own}" for name, own in defined.items())
-    clauses = f"{skip and 'AFTER MATCH SKIP'} {skip} {mode} PATTERN ({text}) {limit} SUBSET U = (A, B) {define and 'DEFINE'} {define}"
-    return query, clauses
+    skip, define = skip and f"AFTER MATCH SKIP {skip}", define and f"DEFINE {define}"
+    return query, f"{skip} {mode} PATTERN ({text}) {limit} SUBSET U = (A, B) {define}"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("OSA_TEST_PATTERNS", 150))))
+@pytest.mark.parametrize("seed", range(150))
 def test_random_pattern(seed):
     rng = random.Random(seed)
     rows, by, all_rows = random_events(rng, 14), rng.choice([[], ["k"]]), rng.random() < 0.3

@@ -15,12 +15,13 @@ DONE, NO_THREAD, NO_RUN, NO_FOUND, TOO_MANY_WAYS, TOO_MANY_ATTEMPTS = range(6)
 
 MAX_WAYS = 10_000  # threads of one attempt
 ALLOWANCE = 20_000  # threads to look at for each event, on average
-_MAX_DEBT = 1000 * ALLOWANCE
+MAX_DEBT = 1000 * ALLOWANCE
 _ALL = 2**62
+_AHEAD = 64
 
 
 class _Judge(types.CompileResultWAP):
-    """The interpreter as an argument, which lets it have a file of its own. With its type given, passing it is quick."""
+    """The interpreter as an argument, which lets it have a file of its own. A given type makes that quick."""
 
     def __init__(self, compiled: Any) -> None:
         super().__init__(compiled)
@@ -101,6 +102,20 @@ def _is_needless(thread: int, state: int, mark: int, threads: IdTable, cells: In
     return False
 
 
+@inlined
+def _read_ahead(
+    first: int, end: int, keys: IntTable, rows: IdTable, times: Ints, threads: IdTable, history: IdTable
+) -> int:
+    """Reads what these rows will need. With many keys that is far off in memory, and here the waits overlap."""
+    total = 0
+    for row in range(first, end):
+        thread = keys[rows[row, t.SLOT], t.FIRST]
+        start = threads[thread, t.START] if thread else row
+        total ^= threads[threads[thread, t.NEXT], t.STATE] ^ history[threads[thread, t.HISTORY], t.DEPTH]
+        total ^= rows[start, t.BEST] ^ times[start]
+    return total
+
+
 @kernel
 def run(
     until: Int,
@@ -136,6 +151,8 @@ def run(
         row = counts[t.ROWS_DONE]
         pending = row < len(times)
         if pending:
+            if not row % _AHEAD:
+                counts[t.EARLY] = _read_ahead(row, min(row + _AHEAD, len(times)), keys, rows, times, threads, history)
             slot, now, taken = rows[row, t.SLOT], times[row], row - 1
         else:
             if counts[t.OLDEST] == len(row_of) or (span >= _ALL and until < _ALL):
@@ -233,7 +250,7 @@ def run(
                 keys[slot, t.FIRST], keys[slot, t.SETTLED] = first, 0
             _settle(first, slot, states, keys, threads)
             keys[slot, t.DEBT] = max(keys[slot, t.DEBT] + work - ALLOWANCE, 0)
-            if keys[slot, t.DEBT] > _MAX_DEBT:
+            if keys[slot, t.DEBT] > MAX_DEBT:
                 return TOO_MANY_ATTEMPTS
             counts[t.ROWS_DONE], taken = row + 1, row
 

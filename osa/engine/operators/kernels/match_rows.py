@@ -84,3 +84,21 @@ def spell_out(found: IntTable, ends: Ints, singly: Int, rows: IdTable, history: 
             if first == history[run, t.SINCE]:
                 run = history[run, t.PARENT]
             at, last = at - 1, rows[first, t.BEFORE]
+
+
+@kernel
+def leap(seeking: Ints, limits: Ints, ends: Ints, peaks: Ints, places: OutInts) -> None:
+    """Moves each of these places on to the first value that reaches its limit, or else to its end.
+
+    `peaks` is a binary tree of maxima with its root at 1, whose second half is the values.
+    """
+    size = len(peaks) // 2
+    for index in seeking:
+        node = size + places[index]
+        while node > 1 and peaks[node] < limits[index]:
+            while node & 1:
+                node >>= 1
+            node += 1
+        while 1 < node < size:
+            node = 2 * node + (peaks[2 * node] < limits[index])
+        places[index] = node - size if node > 1 else ends[index]

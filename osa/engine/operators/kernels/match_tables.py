@@ -5,7 +5,7 @@ fit the pattern so far. A key's threads form a list: earlier starts first, and t
 The rows, threads and history have 32 bits to a value, so that more of them stay in the processor's cache.
 """
 
-# rows: one for each held EVENT, a batch's taken key by key. BEFORE, AFTER and RANK place it among its key's; -1 is none.
+# rows: one for each held EVENT, key by key in a batch. BEFORE, AFTER and RANK place it among its key's; -1 is none.
 # BEST and END are the history and last row of the best match so far that starts here; PARTNER is its partner's row.
 SLOT, EVENT, BEFORE, AFTER, RANK, BEST, END, PARTNER, ROW_WIDTH = range(9)
 
@@ -34,7 +34,7 @@ PREFERRED, EVERY, TIMER = range(3)
 PAST, TO_NEXT, TO_FIRST, TO_LAST = range(4)
 
 # counts: the next row to take, the oldest event that may have an attempt, the first free thread, the runs and matches
-# in use, and the mark of the buckets' present entries.
-ROWS_DONE, OLDEST, FREE, RUNS, FOUND, MARK, COUNT_COUNT = range(7)
+# in use, the mark of the buckets' present entries, and a sum that only keeps early reads from being left out.
+ROWS_DONE, OLDEST, FREE, RUNS, FOUND, MARK, EARLY, COUNT_COUNT = range(8)
 
 PARTNERED = 1 << 62  # among the variables that an event fits: it is some attempt's partner

@@ -17,6 +17,8 @@ ADVICE = (
 )
 
 _BUCKETS = 2**14
+_FEW_THREADS = 1024
+_NEW_KEY = np.where(np.arange(t.KEY_WIDTH) == t.TAIL, -1, 0)
 _SAVED = ("key states", "rows", "times", "history", "threads", "cells")
 _MANY_RUNS = 2**21  # more are worth sweeping out in the middle of a batch
 _REFUSALS = {
@@ -28,11 +30,16 @@ _REFUSALS = {
 }
 
 
+def refusal(status: int) -> Problem:
+    return Problem(_REFUSALS[status], code="limit")
+
+
 class Attempts:
     def __init__(self, node: Match, rules: Rules) -> None:
         self._node, self._rules = node, rules
         self._programs = Programs(node)
-        self._row_count = self._event_count = self._linked_from = 0
+        self._row_count = self._event_count = self._key_count = self._linked_from = 0
+        self._thread_count = 1
         self._rows, self._times, self._row_of = np.empty((0, t.ROW_WIDTH), np.int32), no_ints(), no_ints()
         self._keys = no_ints(t.KEY_WIDTH)
         self.history = np.zeros((1, t.RUN_WIDTH), np.int32)
@@ -59,8 +66,9 @@ class Attempts:
 
     @property
     def size(self) -> int:
-        used = (self.rows, self.times, self.row_of, self.history[: self._counts[t.RUNS]], self._threads, self._cells)
-        return sum(table.nbytes for table in (*used, self._keys)) + self._programs.texts.size
+        threads = (self._threads[: self._thread_count], self._cells[: self._thread_count])
+        used = (self.rows, self.times, self.row_of, self.history[: self._counts[t.RUNS]], self._keys[: self._key_count])
+        return sum(table.nbytes for table in (*used, *threads)) + self._programs.texts.size
 
     @property
     def oldest_time(self) -> int | None:
@@ -104,25 +112,23 @@ class Attempts:
             if status == match.NO_THREAD:
                 self._add_threads()
             elif status == match.NO_RUN:
-                if counts[t.RUNS] > max(_MANY_RUNS, 4 * self._row_count):
+                if counts[t.RUNS] > _MANY_RUNS and counts[t.RUNS] > 4 * self._row_count:
                     self._sweep_history()
                 self.history = grown(self.history, 2 * int(counts[t.RUNS]) + len(fits))
             elif status == match.NO_FOUND and counts[t.FOUND] < MAX_ROWS_AT_ONCE:
                 self._found = grown(self._found, len(self._found) + 1)
             else:
-                raise Problem(_REFUSALS[status], code="limit")
+                raise refusal(status)
             check_state(self.size, ADVICE)
+
+    def needs(self, rows: np.ndarray, forgotten: np.ndarray) -> np.ndarray:
+        """Whether a match to come may need each of these lines of `rows`, whose keys may get no more events."""
+        return rows[:, t.RANK] >= self._oldest_ranks(rows[:, t.SLOT], forgotten)
 
     def needed(self, forgotten: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The slots, rows and events that a match to come may need, given which slots will get no more events."""
-        keys, rows = self._keys[: len(forgotten)], self.rows
-        first, tail = keys[:, t.FIRST], keys[:, t.TAIL]
-        since = np.full(len(keys), 2**31 - 1, np.int32)
-        idle = np.flatnonzero((tail >= 0) & ~forgotten)
-        since[idle] = rows[tail[idle], t.RANK] + 1 - self._node.lookback
-        busy = np.flatnonzero(first)
-        since[busy] = rows[self._threads[first[busy], t.START], t.RANK] - self._node.lookback
-        kept = np.flatnonzero(rows[:, t.RANK] >= since[rows[:, t.SLOT]])
+        rows, keys = self.rows, self._keys[: len(forgotten)]
+        kept = np.flatnonzero(rows[:, t.RANK] >= self._oldest_ranks(np.arange(len(keys)), forgotten)[rows[:, t.SLOT]])
         used = (keys[:, t.NUMBER] > 0) & ~forgotten & self._node.is_numbered
         used[rows[kept, t.SLOT]] = True
         return np.flatnonzero(used), kept, np.sort(rows[kept, t.EVENT])
@@ -133,10 +139,10 @@ class Attempts:
         keys, rows, threads = self._keys.take(slots, 0), self.rows.take(kept, 0), self._threads.take(listed, 0)
         runs = self._used_runs(threads[:, t.HISTORY], rows[:, t.BEST])
         history, new_run = self.history.take(runs, 0), _places(runs, int(self._counts[t.RUNS]))
-        new_row, new_thread = _places(kept, self._row_count), _places(listed, len(self._threads))
+        new_row, new_thread = _places(kept, self._row_count), _places(listed, self._thread_count)
         rows[:, t.RANK] -= self.rows[self._keys[rows[:, t.SLOT], t.TAIL], t.RANK]  # so that ranks never outgrow 32 bits
         _renumber(keys, {t.FIRST: new_thread, t.SETTLED: new_thread, t.TAIL: new_row})
-        _renumber(rows, {t.SLOT: _places(slots, len(self._keys)), t.EVENT: _places(events, self._event_count)})
+        _renumber(rows, {t.SLOT: _places(slots, self._key_count), t.EVENT: _places(events, self._event_count)})
         _renumber(rows, {t.BEFORE: new_row, t.AFTER: new_row, t.END: new_row, t.BEST: new_run})
         _renumber(threads[1:], {t.NEXT: new_thread, t.START: new_row, t.HISTORY: new_run})
         _renumber(history[1:], {t.SINCE: new_row, t.PARENT: new_run})
@@ -153,6 +159,7 @@ class Attempts:
         self._keys[slots] = keys.reshape(-1, t.KEY_WIDTH)
         self._rows, self.history = rows.reshape(-1, t.ROW_WIDTH), history.reshape(-1, t.RUN_WIDTH)
         self._threads = threads.reshape(-1, t.THREAD_WIDTH)
+        self._thread_count = len(self._threads)
         self._cells = cells.reshape(len(self._threads), self._cells.shape[1])
         self._programs.restore_texts(self._cells, state["texts"])
         self._rows[:, t.SLOT] = slots[self._rows[:, t.SLOT]]
@@ -162,19 +169,28 @@ class Attempts:
         self._counts[t.OLDEST] = self._rows[self._threads[1:, t.START], t.EVENT].min(initial=self._event_count)
 
     def add_keys(self, count: int) -> None:
-        old = len(self._keys)
-        self._keys = grown(self._keys, count, 0)
-        self._keys[old:, t.TAIL] = -1
+        self._keys = grown(self._keys, count)
+        self._keys[self._key_count : count] = _NEW_KEY
+        self._key_count = count
+
+    def _oldest_ranks(self, slots: np.ndarray, forgotten: np.ndarray) -> np.ndarray:
+        first, tail = self._keys[slots, t.FIRST], self._keys[slots, t.TAIL]
+        ranks = np.full(len(slots), 2**31 - 1, np.int32)
+        idle = np.flatnonzero((tail >= 0) & ~forgotten)
+        busy = np.flatnonzero((first > 0) & (~forgotten | (self._node.ending == "timer")))  # timers fire all the same
+        ranks[idle] = self._rows[tail[idle], t.RANK] + 1 - self._node.lookback
+        ranks[busy] = self._rows[self._threads[first[busy], t.START], t.RANK] - self._node.lookback
+        return ranks
 
     def _add_threads(self) -> None:
-        old = len(self._threads)
-        self._threads = grown(self._threads, old + 1024, 0)
-        self._cells = grown(self._cells, len(self._threads))
-        self._threads[old:-1, t.NEXT] = np.arange(old + 1, len(self._threads))
+        old = self._thread_count
+        count = self._thread_count = old + old // 4 + _FEW_THREADS
+        self._threads, self._cells = grown(self._threads, count), grown(self._cells, count)
+        self._threads[old:count, t.NEXT] = np.append(np.arange(old + 1, count), 0)
         self._counts[t.FREE] = old
 
     def _threads_of(self, slots: np.ndarray) -> np.ndarray:
-        listed = np.empty(len(self._threads), np.int64)
+        listed = np.empty(self._thread_count, np.int64)
         return listed[: match_rows.list_threads(slots, self._keys, self._threads, listed)]
 
     def _used_runs(self, *roots: np.ndarray) -> np.ndarray:
@@ -184,7 +200,7 @@ class Attempts:
         return np.flatnonzero(used)
 
     def _sweep_history(self) -> None:
-        listed = self._threads_of(np.arange(len(self._keys)))
+        listed = self._threads_of(np.arange(self._key_count))
         rows, found = self.rows, self._found[: self._counts[t.FOUND]]
         runs = self._used_runs(self._threads[listed, t.HISTORY], rows[:, t.BEST], found[:, t.FOUND_HISTORY])
         new_run = _places(runs, int(self._counts[t.RUNS]))

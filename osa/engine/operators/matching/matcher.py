@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import NEVER, Growing, State, times_of
+from osa.engine.operators.base import NEVER, Growing, State, check_state, times_of
 from osa.engine.operators.held import HeldEvents
 from osa.engine.operators.kernels import match_tables as t
 from osa.engine.operators.kernels import no_ints
@@ -18,6 +18,8 @@ from osa.engine.plan.match import Match
 
 _END_OF_TIME = 2**63 - 1
 _ENOUGH = 2**15  # events: fewer wait for `advance`, so that a step runs the kernel once
+_LARGE_BYTES = 2**24
+_SAMPLE = 256
 
 
 class Matcher(Growing):
@@ -27,6 +29,7 @@ class Matcher(Growing):
     """
 
     advice = ADVICE
+    _waiting_since: int | None
 
     def __init__(self, node: Match) -> None:
         self._node, self._rules = node, rules_of(node)
@@ -38,11 +41,13 @@ class Matcher(Growing):
         return self._slots.size + self._attempts.size + self._held.size + self._lagged.size + self._waiting.size
 
     def push(self, events: pl.DataFrame) -> pl.DataFrame | None:
+        results = self.advance(self.clock) if self._waiting.count >= _ENOUGH else None
+        times = times_of(events)
         self._waiting.add(events)
-        self.clock = max(self.clock, int(times_of(events[-1:])[0]))
+        self.clock = max(self.clock, int(times[-1]))
         if self._waiting_since is None:
-            self._waiting_since = int(times_of(events[:1])[0])
-        return self.advance(self.clock) if len(events) >= _ENOUGH else None
+            self._waiting_since = int(times[0])
+        return results
 
     def advance(self, clock: int) -> pl.DataFrame | None:
         self.clock = max(self.clock, clock)
@@ -66,6 +71,17 @@ class Matcher(Growing):
     def holds_back(self) -> bool:
         may_grow = any(EXIT in moves and moves != (EXIT,) for moves in self._node.automaton.moves)
         return super().holds_back() or (len(self._attempts.rows) > 0 and (may_grow or self._node.takes_turns))
+
+    def tidy(self) -> None:
+        """A large state is not copied while a sample shows that most of its events are still needed."""
+        attempts = self._attempts
+        if self.size > _LARGE_BYTES and len(attempts.row_of):
+            sample = attempts.row_of[:: 1 + len(attempts.row_of) // _SAMPLE]
+            rows = attempts.rows[sample[sample >= 0]]
+            needed = attempts.needs(rows, self._slots.forgotten(rows[:, t.SLOT], self._settled_time))
+            if 2 * needed.sum() > len(sample):
+                return check_state(self.size, ADVICE)
+        return super().tidy()
 
     def snapshot(self) -> State:
         forgotten = self._slots.forgotten(np.arange(self._slots.count), self._settled_time)

@@ -58,11 +58,11 @@ class _Matches:
         pieces = np.empty((3, self._ends[-1]), np.int64)
         match_rows.spell_out(found, self._ends, singly, attempts.rows, attempts.history, pieces)
         self._variables, self._firsts, self._lasts = pieces
-        self._owners = np.repeat(np.arange(len(found)), sizes) if node.gives == "each" else np.s_[:]
+        self._owners = np.repeat(np.arange(len(found)), sizes) if node.gives == "each" else np.arange(len(found))
         self._seen_from = np.arange(self._ends[-1]) if node.gives == "each" else self._ends - 1
 
     def results(self) -> pl.DataFrame:
-        node, found = self._node, self._found[self._owners]
+        node, found = self._node, self._found.take(self._owners, 0)
         ids = self._rows[found[:, t.FOUND_END if node.gives == "last" else t.FOUND_START], t.EVENT]
         if node.gives == "each":
             ids = np.where(self._firsts < 0, ids, self._firsts)
@@ -70,7 +70,7 @@ class _Matches:
         columns[EVENT_TIME] = as_times(np.ascontiguousarray(found[:, t.FOUND_TIME]))
         if node.is_numbered:
             columns[MATCH_NUMBER.name] = pl.Series(found[:, t.FOUND_NUMBER].copy())
-        present = {*self._held.take(ids[:0]).columns, CLASSIFIER.name}  # nothing reads a measure of any other
+        present = {*self._held.all().columns, CLASSIFIER.name}  # nothing reads a measure of any other
         picks: dict[tuple[Place, bool], list[Measure]] = {}
         for measure in filter(lambda each: each.fields <= present, node.measures):
             if measure.tallies:

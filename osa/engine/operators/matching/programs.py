@@ -15,7 +15,8 @@ class Programs:
     def __init__(self, node: Match) -> None:
         self._node = node
         self.texts = Codes(FieldType.TEXT)
-        bounds, code = [], []
+        bounds: list[tuple[int, ...]] = []
+        code: list[tuple[int, ...]] = []
         for variable in node.variables:
             first = len(node.variables) + len(code)
             code += [(getattr(match_conditions, name), *arguments) for name, *arguments in variable.program]
