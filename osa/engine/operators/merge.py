@@ -1,15 +1,16 @@
 """Brings other streams in beside a stage's own input, all in time order."""
 
+import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import Operator, State, columns_of
-from osa.engine.operators.order import Order, in_time_order
+from osa.engine.operators.base import Operator, State, as_times, columns_of, times_of
+from osa.engine.operators.order import Order
 from osa.engine.plan import nodes
 from osa.engine.schema import EVENT_TIME
 
 
 class Merge(Operator):
-    """Its clock is the lowest of its inputs'. Events at that very time wait, since another input may still have some."""
+    """Its clock is the lowest of its inputs'. Events at that very time wait: another input may still have some."""
 
     def __init__(self, node: nodes.Merge) -> None:
         self._node = node
@@ -45,18 +46,29 @@ class Merge(Operator):
             order.restore({"held": state[str(index)]} if str(index) in state else {})
 
     def _merged(self, due: list[pl.DataFrame | None]) -> pl.DataFrame | None:
-        parts = [self._widened(index, events) for index, events in enumerate(due) if events is not None]
+        parts = [(index, events) for index, events in enumerate(due) if events is not None]
         if not parts:
             return None
-        return in_time_order(pl.concat(parts[::-1] if self._node.own_last else parts, rechunk=True))
-
-    def _widened(self, index: int, events: pl.DataFrame) -> pl.DataFrame:
-        own = columns_of(events)
-        columns = {nodes.side_name(index, name): column for name, column in own.items()} if index else own
-        columns |= {EVENT_TIME: own[EVENT_TIME], nodes.INPUT: pl.Series([index]).new_from_index(0, len(events))}
+        parts = parts[::-1] if self._node.own_last else parts
+        times = np.concatenate([times_of(events) for _, events in parts])
+        order = np.argsort(times, kind="stable")
+        inputs = np.repeat([index for index, _ in parts], [len(events) for _, events in parts])[order]
+        columns, start = {}, 0
+        for index, events in parts:
+            side = self._kept(index, events)
+            if len(parts) > 1 and side.width:
+                rows = pl.Series((order - start).astype(np.uint32))
+                side = side.gather(rows.zip_with(pl.Series(inputs == index), rows.clear(1)))
+            columns, start = columns | columns_of(side), start + len(events)
+        columns |= {EVENT_TIME: as_times(times[order]), nodes.INPUT: pl.Series(inputs)}
         return pl.DataFrame(
             {
-                name: columns[name] if name in columns else pl.Series(dtype=dtype).clear(len(events))
+                name: columns[name] if name in columns else pl.Series(dtype=dtype).clear(len(times))
                 for name, dtype in self._dtypes.items()
             }
         )
+
+    def _kept(self, index: int, events: pl.DataFrame) -> pl.DataFrame:
+        """The columns that it gives of an input's events, under their names in the result."""
+        named = {nodes.side_name(index, name) if index else name: each for name, each in columns_of(events).items()}
+        return pl.DataFrame({name: each for name, each in named.items() if name in self._dtypes and name != EVENT_TIME})
