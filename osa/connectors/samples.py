@@ -13,7 +13,7 @@ from osa.connectors.generator import Generator, GeneratorSource
 from osa.connectors.reading import NOTHING_SET_ASIDE, Decoded, Reading
 from osa.connectors.values.convert import are_compact_dates
 from osa.engine.durations import SECOND
-from osa.engine.schema import FieldType, Schema
+from osa.engine.schema import FieldType, Schema, unnamed
 
 ROWS = 100
 _SAYS_TIME = re.compile(r"(?i)time|date|epoch|(?:^|[\W_])(?:t|ts|at|when|day)$")
@@ -65,7 +65,7 @@ def _time_field(decoded: Decoded) -> str | None:
     """The field most like the time of the events: nearly always filled, and best if it is named so."""
     scores = {}
     for field in decoded.reading.shape or ():
-        values = decoded.frame[decoded.reading.kept_name(field.name)]
+        values = unnamed(decoded.frame, decoded.reading.kept_name(field.name))
         if not values.count() or values.null_count() * 2 > len(values):
             continue
         named = bool(_SAYS_TIME.search(field.name))

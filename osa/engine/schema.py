@@ -160,3 +160,8 @@ def column(name: str) -> pl.Expr:
     if name == "*" or (name.startswith("^") and name.endswith("$")):
         return pl.col("^" + re.sub(r"[^\w ]", lambda found: f"\\x{{{ord(found[0]):x}}}", name) + "$")
     return pl.col(name)
+
+
+def unnamed(frame: pl.DataFrame, name: str) -> pl.Series:
+    """That column's values. Most methods of a series look it up by its name, so they too fail on `^…$`."""
+    return frame.get_column(name).alias("")

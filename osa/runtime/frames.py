@@ -6,6 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from osa.connectors.decode import read_body
+from osa.connectors.formats.raw import nulls
 from osa.connectors.formats.writers import json_lines
 from osa.connectors.reading import Reading
 from osa.engine.schema import EVENT_TIME, Field, FieldType, Schema
@@ -31,7 +32,7 @@ def conform(events: Events, schema: Schema) -> pl.DataFrame:
 
 def values_as(events: Events, field: Field, reading: Reading = _AS_STORED) -> pl.Series:
     if field.name not in events.schema:
-        return pl.Series(field.name, dtype=field.type.dtype).extend_constant(None, events.frame.height)
+        return nulls(field.type, events.frame.height).alias(field.name)
     stored = events.schema[field.name]
     values = events.frame[stored.name].alias(field.name)
     if stored.type == field.type or (stored.type, field.type) == (FieldType.INTEGER, FieldType.NUMBER):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from osa.engine.problems import nearest
-from osa.engine.schema import FieldType
+from osa.engine.schema import FieldType, unnamed
 from osa.engine.stages import StageOutline
 from osa.runtime.tally import Tally
 from osa.runtime.values import counted
@@ -25,7 +25,7 @@ def hint(stage: int, outline: StageOutline, given: Tally) -> dict[str, Any] | No
             if field.type != FieldType.TEXT:
                 continue
             for typed in (value for value in row["values"] if isinstance(value, str)):
-                if any((frame[field.name] == typed).any() for frame in given.frames):
+                if any((unnamed(frame, field.name) == typed).any() for frame in given.frames):
                     continue
                 seen = [one["value"] for one in counted(given.frames, field, most=_COMPARED_WITH)]
                 if close := nearest(typed, seen):

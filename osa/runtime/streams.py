@@ -119,7 +119,7 @@ def _adapt(log: Log, about: dict[str, Any], expected: Schema | None) -> None:
         if not stream.time_field:
             return pl.repeat(arrival, events.frame.height, dtype=FieldType.TIMESTAMP.dtype, eager=True)
         times = frames.values_as(events, Field(stream.time_field, FieldType.TIMESTAMP), reading)
-        return times.fill_null(events.frame[EVENT_TIME])
+        return times.alias(EVENT_TIME).fill_null(events.frame[EVENT_TIME])
 
     if retimed:
         logs.retime(log, times_of)

@@ -6,14 +6,14 @@ from typing import Any
 import polars as pl
 
 from osa.connectors.formats.writers import json_rows
-from osa.engine.schema import Field, FieldType, Schema
+from osa.engine.schema import Field, FieldType, Schema, unnamed
 
 MOST = 100
 
 
 def counted(frames: Sequence[pl.DataFrame], field: Field, text: str = "", most: int = MOST) -> list[dict[str, Any]]:
     """The commonest values that hold `text`, in any letter case."""
-    seen = pl.concat([pl.Series(dtype=field.type.dtype), *(frame[field.name] for frame in frames)])
+    seen = pl.concat([pl.Series(dtype=field.type.dtype), *(unnamed(frame, field.name) for frame in frames)])
     counts = seen.drop_nulls().alias("value").value_counts()
     if text:
         written = pl.col("value").to_physical() if field.type == FieldType.DURATION else pl.col("value")

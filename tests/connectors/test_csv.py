@@ -109,3 +109,22 @@ def test_flights_with_na(read, shared):
     assert result.types["dep_delay"] == "integer"
     assert result["dep_delay"].count(None) == 861
     assert result["event_time"] == sorted(result["event_time"])
+
+
+@pytest.mark.parametrize("title", ["Report, March 2015\n\n", "Exported by,Ann\nDate,2015-03-09\n\n"])
+@pytest.mark.parametrize("table", ["code,name\nAA,American\nUA,United\n", "code,seats\nAA,180\nUA,200\n"])
+def test_a_title_as_wide_as_the_table_is_not_its_names(read, title, table):
+    assert read(title + table, timed=False).rows == read(table, timed=False).rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "code,name\n\nAA,American\nUA,United\n",
+        "code,name\nAA,American\n\nUA,United\nDL,Delta\n",
+        "code,seats\n\nAA,NA\nUA,200\nDL,150\n",
+        "code,seats\nAA,180\n\nUA,unknown\nDL,150\n",
+    ],
+)
+def test_an_empty_row_does_not_make_a_title_of_the_names(read, text):
+    assert read(text, timed=False).rows == read(text.replace("\n\n", "\n"), timed=False).rows

@@ -50,3 +50,16 @@ def test_results_and_targets_have_the_zone_of_their_stream(api):
     assert (zone(exploration), zone(target)) == ("Asia/Tokyo", "Asia/Tokyo")
     published(api, rest_stream(api, time_zone="Europe/Paris"), targets=[target])
     assert zone(target) == "UTC"
+
+
+@pytest.mark.parametrize("name", ["*", "^v$"])
+def test_a_field_named_like_a_pattern_joins_widens_and_changes_type(api, name):
+    stream = rest_stream(api, None, time_field=None)
+    for event in ({"key": "a"}, {name: 1}, {name: 2.5}):
+        api.post_events(stream, event)
+    assert pick(latest(api, stream), name) == [None, 1, 2.5]
+    assert len(ok(api.get(f"items/{stream['id']}/values/", params={"field": name}))["results"]) == 2
+    ok(api.change(stream, {name: "text"}))
+    assert pick(latest(api, stream), name) == [None, "1", "2.5"]
+    ok(api.change(stream, {name: "integer"}, time_field=name))
+    assert pick(latest(api, stream), "event_time")[1] == "1970-01-01T00:00:01.000Z"

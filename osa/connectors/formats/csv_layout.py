@@ -10,11 +10,15 @@ from statistics import median_high
 from osa.connectors.formats.raw import Wanted, numbered
 from osa.connectors.limits import MAX_FIELD_NAME, MAX_LINE, check_field_count
 from osa.connectors.spelling import Spelling
+from osa.connectors.values.convert import NO_VALUE
 from osa.engine.problems import Problem
 
 _SEPARATORS = ",;\t|"
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
-_DATE_OR_FRACTION = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|[-+]?\d+[.,]\d+")
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*")
+_DATE_OR_FRACTION = re.compile(rf"{_DATE.pattern}|[-+]?\d+[.,]\d+")
+_WORD = re.compile(r"^[^\W\d]")
+_TITLE_ROWS = 10
 
 csv.field_size_limit(MAX_LINE)
 
@@ -24,6 +28,7 @@ class _Row:
     start: int  # the lines that it takes up, counted from 0
     end: int
     cells: list[str]
+    spaced: bool  # a space follows a separator, as in prose
 
     @property
     def width(self) -> int:
@@ -76,7 +81,9 @@ def _rows(head: list[str], skipped: int, separator: str) -> list[_Row]:
     rows, start = [], skipped
     try:
         for cells in reader:
-            row = _Row(start, skipped + reader.line_num, [cell.strip() for cell in cells])
+            row = _Row(
+                start, skipped + reader.line_num, [cell.strip() for cell in cells], f"{separator} " in head[start]
+            )
             start = row.end
             if row.filled:
                 rows.append(row)
@@ -102,7 +109,9 @@ def _header(rows: list[_Row], wanted: Wanted) -> _Row:
     named = [row for row, count in zip(rows, matches, strict=False) if count and row.filled * 2 > width]
     if named:
         return named[0]
-    if wide and not any(_NUMBER.fullmatch(cell) or _DATE_OR_FRACTION.fullmatch(cell) for cell in wide[0].cells):
+    if below_title := _below_wide_title(wide):
+        return below_title
+    if wide and not any(map(_is_value, wide[0].cells)):
         return wide[0]
     header = next((row for row in rows if row.filled * 2 > width), rows[0])
     below = next((row for row in rows if row.start > header.start), header)
@@ -114,6 +123,29 @@ def _header(rows: list[_Row], wanted: Wanted) -> _Row:
             path=("source", "header_line"),
         )
     return header
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell) or _DATE_OR_FRACTION.fullmatch(cell))
+
+
+def _below_wide_title(rows: list[_Row]) -> _Row | None:
+    """The names of a narrow table, where a title such as “Sales, March” has as many cells as they have."""
+    gaps = [index for index in range(1, len(rows)) if rows[index].start > rows[index - 1].end]
+    at = gaps[0] if gaps and gaps[0] <= _TITLE_ROWS else 1
+    if len(rows) < at + 2 or any(map(_is_value, rows[at].cells)):
+        return None
+    title, names, data = rows[:at], rows[at], rows[at + 1 :]
+    columns = list(zip(names.cells, *(row.cells for row in data), strict=False))
+    headings = [name for name, *cells in columns if all(map(_is_value, cells))]
+    heads_values = bool(headings) and all(name.lower() not in NO_VALUE and _WORD.search(name) for name in headings)
+    is_prose = any(row.spaced for row in title) and not names.spaced
+    if gaps != [at]:
+        return names if at == 1 and heads_values and is_prose else None
+    dates = [any(_DATE.fullmatch(cell) for row in part for cell in row.cells) for part in (title, data)]
+    # Values above it in the same columns would make it a faulty row amid the data.
+    starts_values = heads_values and not any(_NUMBER.fullmatch(cell) for row in title for cell in row.cells)
+    return names if starts_values or (is_prose and at == 1) or dates == [True, False] else None
 
 
 def _names(cells: list[str]) -> tuple[list[str], set[str]]:

@@ -93,7 +93,8 @@ def _write_excel(file: IO[bytes], frames: Iterable[pl.DataFrame], schema: Schema
     from xlsxwriter import Workbook
 
     frame = pl.concat([schema.empty(), *frames])
-    lengths = [frame[field.name].str.len_chars().max() for field in schema if field.type.dtype == pl.String]
+    texts = (column(field.name) for field in schema if field.type.dtype == pl.String)
+    lengths = [frame.select(text.str.len_chars().max()).item() for text in texts]
     if frame.height > EXCEL_ROWS or any(isinstance(length, int) and length > EXCEL_CELL for length in lengths):
         raise Problem(
             f"An Excel sheet holds {EXCEL_ROWS:,} rows of at most {EXCEL_CELL:,} characters a cell, and these "

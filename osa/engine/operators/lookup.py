@@ -8,7 +8,7 @@ import polars as pl
 from osa.engine.operators.base import Operator, arranged, columns_of, runs
 from osa.engine.operators.keys import Keys
 from osa.engine.plan import nodes
-from osa.engine.schema import column
+from osa.engine.schema import column, unnamed
 
 
 class Lookup(Operator):
@@ -18,8 +18,9 @@ class Lookup(Operator):
         table = table.filter(*(column(name).is_not_null() for name in node.right))
         slots = self._slots(table, node.right, add=True)
         # Rows are grouped by slot. After them comes a row of nulls, for the last slot: that of unknown keys, -1.
-        grouped = pl.concat([table[np.argsort(slots, kind="stable")], table.clear(1)], rechunk=True)
-        self._added = {name: grouped.get_column(source) for source, name in node.added}
+        grouped = table[np.argsort(slots, kind="stable")]
+        added = {name: unnamed(grouped, source) for source, name in node.added}
+        self._added = {name: values.extend_constant(None, 1).rechunk() for name, values in added.items()}
         self._counts = np.bincount(slots, minlength=self._keys.count + 1)
         self._starts = np.where(self._counts, np.cumsum(self._counts) - self._counts, len(table))
         if node.keep_all:
