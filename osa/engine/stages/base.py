@@ -88,6 +88,11 @@ class Stage(Declaration):
         """The draft, naming `new` in such a text where it named `old`."""
         return draft
 
+    @classmethod
+    def with_field(cls, draft: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+        """The draft, naming the field `new` in such a text where it named `old`."""
+        return draft
+
 
 class Keyed(Stage):
     """A stage that treats each key's events apart from the others'."""

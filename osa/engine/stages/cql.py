@@ -6,7 +6,7 @@ from pydantic import Field
 
 from osa.engine.cql import script
 from osa.engine.cql.grammar import parse
-from osa.engine.cql.items import items_in, renamed
+from osa.engine.cql.items import items_in, renamed, with_field
 from osa.engine.declarations import widget
 from osa.engine.plan import nodes
 from osa.engine.problems import Problem, located
@@ -49,3 +49,11 @@ class Cql(Stage):
     @classmethod
     def with_name(cls, draft: dict[str, Any], old: str, new: str) -> dict[str, Any]:
         return draft | {"query": renamed(draft["query"], old, new)} if old in cls.names_in(draft) else draft
+
+    @classmethod
+    def with_field(cls, draft: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+        try:
+            query = draft.get("query")
+            return draft | {"query": with_field(query, old, new)} if isinstance(query, str) else draft
+        except Problem:
+            return draft

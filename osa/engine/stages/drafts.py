@@ -56,6 +56,8 @@ def rename_field(stages: Sequence[Draft], start: int, old: str, new: str) -> lis
             if isinstance(giver.get(setting), str):
                 giver[setting] = renamed(giver[setting], old, new)
     for stage in copies[start:]:
+        if declaration := _declaration(stage):
+            stage.update(declaration.with_field(stage, old, new))
         for holder, (*_, key) in _texts(stage, *_FORMULAS):
             holder[key] = renamed(holder[key], old, new)
         for holder, (*_, key) in _texts(stage, *_NAMES):

@@ -5,7 +5,7 @@ import pytest
 from osa.engine.durations import SECOND
 from osa.engine.operators import base
 from osa.engine.problems import Problem
-from osa.engine.stages import build_plan, referenced, rename_reference
+from osa.engine.stages import build_plan, referenced, rename_field, rename_reference
 from osa.runner.run import Run
 from tests.engine.harness import chosen_rows, events, table
 
@@ -128,6 +128,18 @@ def test_it_names_items_but_not_its_views():
 )
 def test_a_rename_carries_through(query, expected):
     assert rename_reference(stages(query), "old", "new one") == stages(expected)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("select V, v.v from input [range 5 on v] v", "select [a b], v.[a b] from input [range 5 on [a b] ] v"),
+        ("select e.v, p.v from input e, prices p", "select e.[a b], p.v from input e, prices p"),
+        ("select v from", "select v from"),
+    ],
+)
+def test_a_renamed_field_carries_through(query, expected):
+    assert rename_field(stages(query), 0, "v", "a b") == stages(expected)
 
 
 def test_the_plan_filters_before_it_holds_and_reads_only_what_it_needs():

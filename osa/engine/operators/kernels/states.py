@@ -153,7 +153,11 @@ def climb(
             states[node, X], states[node, Y] = x[done], y[done]
             while nodes[node, 0] >= 0:
                 node = nodes[node, 0]
+                count, old_x, old_y = states[node, COUNT], states[node, X], states[node, Y]
                 _copy(states, node, states, nodes[node, 1])
                 _append(kind, states, node, states, nodes[node, 2], offsets, text)
+                is_same = count * states[node, COUNT] > 0 and states[node, X] == old_x and states[node, Y] == old_y
+                if is_same and MIN <= kind <= TEXT_MAX:  # of an extreme's count, all that matters is whether it is 0
+                    break
             done += 1
         _copy(results, index, states, roots[index])

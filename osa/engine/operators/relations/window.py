@@ -22,6 +22,8 @@ class Window(Holding):
     It leaves before it is due if a later event drives it out. One that leaves no later than it enters is never seen.
     """
 
+    _queues: np.ndarray
+
     def __init__(self, node: relations.Window) -> None:
         self._node, self._serials = node, 0
         self._shown = set(node.schema.names) - {EVENT_TIME}
@@ -85,8 +87,7 @@ class Window(Holding):
         self._enters, self._due, self._leaves = no_ints(), no_ints(), no_ints()
         self._entered = self._expired = 0  # how many rows have come to the time at which they enter, and are due
         self._let_in, self._driven_out = no_ints(), no_ints()  # by events, since the last advance
-        self._queues: np.ndarray = no_ints(kernels.PHASE + 1)
-        self._after = no_ints()
+        self._queues, self._after = no_ints(kernels.PHASE + 1), no_ints()
         self._roots, self._nodes, self._limits = no_ints(), no_ints(heaps.SIDE), no_ints(1)
 
     def _add(self, events: pl.DataFrame) -> None:
