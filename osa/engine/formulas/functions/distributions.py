@@ -41,8 +41,8 @@ def _at_most(count: pl.Expr) -> pl.Expr:
     return pl.when(count.is_between(0, SHAPES[1])).then(count)
 
 
-def _likely(chance: pl.Expr) -> pl.Expr:
-    return pl.when((chance == 0) | chance.is_between(1e-100, 1)).then(chance)
+def _likely(chance: pl.Expr, least: float = 1e-100) -> pl.Expr:
+    return pl.when((chance == 0) | chance.is_between(least, 1)).then(chance)
 
 
 def _positive(value: pl.Expr) -> pl.Expr:
@@ -201,7 +201,7 @@ def _beta(x: Number, alpha: Number, beta: Number, cumulative: Boolean = _YES) ->
 @entry("beta.inv betainv", "beta.inv(0.6875, 2, 3)", 0.5)
 def _beta_inv(chance: Number, alpha: Number, beta: Number) -> Number:
     """The inverse of `beta.dist`."""
-    return _scipy("beta", "ppf", _likely(chance), _shape(alpha), _shape(beta))
+    return _scipy("beta", "ppf", _likely(chance, 1e-12), _shape(alpha), _shape(beta))  # below that, SciPy only guesses
 
 
 @entry("gamma.dist gammadist", "gamma.dist(10, 9, 2, true)", 0.06809363)
