@@ -1,6 +1,7 @@
 """What the reading of any source is told, and what it gives back."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import polars as pl
 
@@ -25,12 +26,20 @@ class Reading:
     undecided: frozenset[str] = frozenset()  # folded: text until a message holds more than “NA” or the like in them
 
     def kept_name(self, name: str) -> str:
-        """What a field of the shape is called in events: the stream's own `event_time` takes that name."""
-        if not self.timed or name.casefold() != EVENT_TIME:
+        """What a field of the shape is called in events: the stream's own `event_time` takes that name.
+
+        Only the fields before it have a say, so one that joins later renames none.
+        """
+        if not self.timed or not name.casefold().endswith(EVENT_TIME):
             return name
         if self.time_field and self.time_field.casefold() == EVENT_TIME:
-            return EVENT_TIME
-        return (self.shape or Schema()).unused(name, "input_")
+            return EVENT_TIME if name.casefold() == EVENT_TIME else name
+        earlier = takewhile(lambda each: each.name.casefold() != name.casefold(), self.shape or ())
+        taken = Schema.of_events([])
+        for each in earlier:
+            if each.name.casefold().endswith(EVENT_TIME):
+                taken = Schema([*taken, each.named(taken.unused(each.name, "input_"))])
+        return taken.unused(name, "input_")
 
     @property
     def schema(self) -> Schema:

@@ -63,3 +63,11 @@ def test_a_field_named_like_a_pattern_joins_widens_and_changes_type(api, name):
     assert pick(latest(api, stream), name) == [None, "1", "2.5"]
     ok(api.change(stream, {name: "integer"}, time_field=name))
     assert pick(latest(api, stream), "event_time")[1] == "1970-01-01T00:00:01.000Z"
+
+
+def test_a_field_that_joins_does_not_take_over_the_values_of_another(api):
+    stream = rest_stream(api, None, time_field=None)
+    api.post_events(stream, {"event_time": 1})
+    api.post_events(stream, {"event_time": 2, "input_event_time": 9})
+    rows = latest(api, stream)
+    assert (pick(rows, "input_event_time"), pick(rows, "input_input_event_time")) == ([1, 2], [None, 9])
