@@ -54,8 +54,12 @@ def find(declared: definitions.Item, shape: Schema | None, text: str | None = No
         return declared.as_schema().as_json()
     if not isinstance(declared, Stream | Reference):
         return shape.as_json() if shape else None
-    if uploads.path_in(declared) or (text and shape is None):
-        shape = Schema.from_json(sample_of(declared, shape, text)["fields"])
+    if uploads.path_in(declared):
+        shape = Schema.from_json(sample_of(declared, shape)["fields"])
+    elif text and shape is None:  # a field that is null in every example waits for an event to show its type
+        example = sample_of(declared, None, text)
+        empty = {name for name in (example["rows"] or [{}])[0] if all(row[name] is None for row in example["rows"])}
+        shape = Schema.from_json(field for field in example["fields"] if field["name"] not in empty)
     return given_by(declared, shape)
 
 

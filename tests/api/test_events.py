@@ -47,7 +47,7 @@ def test_a_stream_with_no_shape_can_be_published_before_its_first_event(api):
 
 
 def test_pasted_events_give_a_stream_fields_that_can_still_widen(api):
-    body = {"definition": {"kind": "stream", "name": "s", "source": {"type": "rest"}}, "sample": '{"t": 20}'}
+    body = {"definition": {"kind": "stream", "name": "s", "source": {"type": "rest"}}, "sample": '{"t": 20, "u": null}'}
     stream = ok(api.post("items/", json=body))
     assert stream["fields"][0] == {"name": "t", "type": "integer"}
     assert ok(api.change(stream, time_zone="Europe/Oslo"))["fields"] == stream["fields"]
