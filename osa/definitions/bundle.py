@@ -13,7 +13,7 @@ from osa.definitions.items import SOURCE, Exploration, Item, Reference, Use, nam
 from osa.engine.problems import Problem, located, unknown
 
 FORMAT = 1
-MAX_ITEMS = 500  # an import keeps every other edit waiting
+MAX_ITEMS = 2000  # an import keeps every other edit waiting
 MAX_CHAIN = 50
 
 

@@ -85,6 +85,6 @@ def test_every_setting_has_its_help(declaration):
 
 
 def test_a_bundle_is_small_enough_not_to_keep_edits_waiting():
-    items = [{"kind": "connection", "name": f"c{number}"} for number in range(501)]
-    with pytest.raises(Problem, match="at most 500 items"):
+    items = [{"kind": "connection", "name": f"c{number}"} for number in range(2001)]
+    with pytest.raises(Problem, match="at most 2,000 items"):
         parse_bundle({"format": 1, "items": items})
