@@ -60,10 +60,10 @@ def decoded_rate(query: Query, events: Path, runs: int) -> float:
     return inputs.tables["events"].read().frame.height / median(seconds)
 
 
-def file_rate(timer: Timer, count: int, runs: int) -> tuple[float, float]:
-    """Events a second, and the seconds of start-up that were subtracted. The last run is over all of the events."""
+def file_rate(timer: Timer, count: int, runs: int, *measured: float) -> tuple[float, float]:
+    """Events a second, and the seconds of start-up that were subtracted. `measured` are runs over all events, done already."""
     start_up = median(timer(events_file(WORK, START_UP_EVENTS)) for _ in range(runs))
-    seconds = median(timer(events_file(WORK, count)) for _ in range(runs))
+    seconds = median([*measured, *(timer(events_file(WORK, count)) for _ in range(runs - len(measured)))])
     if seconds <= start_up:
         sys.exit("The run took no longer than its start-up. Use more events, or a quieter machine.")
     return (count - START_UP_EVENTS) / (seconds - start_up), start_up
@@ -97,7 +97,8 @@ def flink_rate(flink: list[str], query: Query, count: int, runs: int, right: Cal
             print(f"Flink's results at parallelism {size} differ from DuckDB's.", file=sys.stderr)
     if not trials:
         sys.exit("Flink gave no right results to compare with.")
-    return file_rate(timers[min(trials, key=trials.__getitem__)], count, runs)[0]
+    best = min(trials, key=trials.__getitem__)
+    return file_rate(timers[best], count, runs, trials[best])[0]
 
 
 def measure(name: str, count: int, runs: int, flink: list[str] | None) -> str:
