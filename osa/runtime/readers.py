@@ -3,7 +3,7 @@
 It works on the job's `spec`, in the caller's transaction:
 
 - `tables` lists the states of the references: `logs` by the item's id, and the places `from` which they hold.
-- `given` is a time up to which an earlier version, with other inputs, has given the results.
+- `given` is a time up to which results are not wanted, as when a version with other inputs has given them.
 """
 
 from typing import Any
@@ -29,12 +29,14 @@ def logs_named_in(spec: dict[str, Any]) -> dict[str | None, str]:
 
 def begin(job: Job, inputs: Inputs) -> None:
     """A file is read from its start, and with it all the other inputs. A live source is read from now."""
-    places = dict.fromkeys(inputs.logs, Place())
+    places, job.spec["given"] = dict.fromkeys(inputs.logs, Place()), None
     if not origins.starts_with_file(inputs.source):
         timekeeping.bring_up_to_date(inputs.logs.values())  # or windows that ended long ago would come out as new
         places = {key: Place.at_head(logs.head(key)) for key in inputs.logs}
+        loaded = [places[key] for key, log in inputs.logs.items() if not origins.is_loading(log)]
+        if len(loaded) < len(places) and (clock := clock_at(loaded)) is not None:
+            job.spec["given"] = clock - 1  # as though the files had been there all along
     _put(job, inputs, places, {key: place.position for key, place in places.items()})
-    job.spec["given"] = None
     _note_references(job, [], {})
 
 

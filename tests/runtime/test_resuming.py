@@ -130,6 +130,20 @@ def test_versions_that_add_and_drop_an_input_give_each_of_the_sources_events_onc
     world.assert_unbroken()
 
 
+def test_a_file_that_is_still_loading_brings_no_results_from_before_the_publish(monkeypatch):
+    world, own = World([UNION], monkeypatch, snapshots=False), logs.find(log_name(IDS["own"]))
+    file = logs.create(log_name(IDS["other"]), SCHEMA, {"type": "file", "file": "a.csv", "pace": None, "settings": {}})
+    with logs.changing(own.pk) as log:
+        logs.append_source(log, frame_of(world.chance, [1, 10]), SCHEMA, None)
+    world.publish([UNION])
+    for grown, seconds in ((file, [2, 11]), (own, [20])):
+        with logs.changing(grown.pk) as log:
+            logs.append_source(log, frame_of(world.chance, seconds), SCHEMA, None)
+            log.ended = grown is file
+    world.resume()
+    assert world.results["event_time"].dt.second().to_list() == [10, 11]
+
+
 def test_a_new_version_with_the_same_inputs_goes_on_from_the_same_places(monkeypatch):
     world = World([JOIN], monkeypatch, snapshots=False)
     for number in range(5):

@@ -53,7 +53,7 @@ class Merge(Operator):
         times = np.concatenate([times_of(events) for _, events in parts])
         order = np.argsort(times, kind="stable")
         inputs = np.repeat([index for index, _ in parts], [len(events) for _, events in parts])[order]
-        columns, start = {}, 0
+        columns, start = dict[str, pl.Series](), 0
         for index, events in parts:
             side = self._kept(index, events)
             if len(parts) > 1 and side.width:
