@@ -1,6 +1,6 @@
 """Finds the columns that a query's formulas name, and looks into those formulas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from osa.engine.cql.graph import Column
 from osa.engine.cql.tree import Subquery
@@ -59,15 +59,6 @@ def written(name: str) -> str:
 
 def fields_in(formula: Node) -> set[str]:
     return {each.name for each in syntax.field_names(formula)}
-
-
-def tests_in(condition: Node | None) -> Iterator[Node]:
-    """The parts of a condition, all of which must hold."""
-    if isinstance(condition, Call) and condition.name == "and":
-        for argument in condition.arguments:
-            yield from tests_in(argument)
-    elif condition is not None:
-        yield condition
 
 
 def subqueries_in(formula: Node) -> list[Subquery]:

@@ -10,7 +10,7 @@ from osa.engine.cql.recognize_reads import Read, Reads
 from osa.engine.formulas import Formula, syntax
 from osa.engine.formulas.library import find_function
 from osa.engine.formulas.syntax import Call, Constant, FieldName, Node
-from osa.engine.plan.match import CLASSIFIER, MATCH_NUMBER, Cell, Place, Variable, conjuncts, joined
+from osa.engine.plan.match import CLASSIFIER, MATCH_NUMBER, Cell, Place, Variable
 from osa.engine.problems import Problem
 from osa.engine.schema import EVENT_TIME, FieldType
 
@@ -51,9 +51,9 @@ class Definitions:
         reads.use(tree, frozenset({variable}))
         for read in self._reads_in(tree):
             reads.use(read.tree, read.place.variables)
-        parts = conjuncts(tree)
+        parts = syntax.tests_in(tree)
         if alone := [part for part in parts if not self._reads_in(part)]:
-            self._tests[variable] = reads.scope.condition(reads.text, joined(alone))
+            self._tests[variable] = reads.scope.condition(reads.text, syntax.all_of(alone))
         for part in filter(self._reads_in, parts):
             self._code("HOLDS", self._value(part, FieldType.BOOLEAN))
 

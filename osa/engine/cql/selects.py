@@ -7,11 +7,11 @@ from typing import cast
 from osa.engine.cql import algebra, joins, tree
 from osa.engine.cql.columns import Output, outputs_of, sorted_by, with_outputs
 from osa.engine.cql.graph import Graph, Relation
-from osa.engine.cql.names import Names, fields_in, is_summary, reading, refuse_summaries, subqueries_in, tests_in
+from osa.engine.cql.names import Names, fields_in, is_summary, reading, refuse_summaries, subqueries_in
 from osa.engine.cql.sources import Sources
 from osa.engine.cql.windows import count_of
 from osa.engine.formulas import syntax
-from osa.engine.formulas.syntax import Constant, FieldName, Node, call_of
+from osa.engine.formulas.syntax import Constant, FieldName, Node, call_of, tests_in
 from osa.engine.plan import relations
 from osa.engine.problems import Problem
 

@@ -298,3 +298,14 @@ def seconds(number: Constant) -> timedelta:
     if abs(number.value) * SECOND > LONGEST:
         raise Problem(f"{number.value} seconds is longer than the limit of 100 years.", span=number.span)
     return timedelta(seconds=number.value)
+
+
+def tests_in(condition: Node | None) -> list[Node]:
+    """The parts of a condition, all of which must hold."""
+    if isinstance(condition, Call) and condition.name == "and":
+        return [part for argument in condition.arguments for part in tests_in(argument)]
+    return [] if condition is None else [condition]
+
+
+def all_of(tests: list[Node]) -> Node:
+    return tests[0] if len(tests) == 1 else Call("and", tuple(tests), span=span_of(tests[0], tests[-1]))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from osa.engine.formulas import Formula, Tally
-from osa.engine.formulas.syntax import Call, Node, span_of
 from osa.engine.plan.automaton import Automaton
 from osa.engine.plan.nodes import Keyed, hidden
 from osa.engine.schema import Field, FieldType
@@ -141,14 +140,3 @@ class Match(Keyed):
     def describe(self) -> str:
         names = ", ".join(self.automaton.names)
         return f"Match a pattern of {names} ({len(self.automaton.moves)} states){self.by_words}"
-
-
-def conjuncts(condition: Node) -> list[Node]:
-    """The parts that must all hold."""
-    if isinstance(condition, Call) and condition.name == "and":
-        return [part for argument in condition.arguments for part in conjuncts(argument)]
-    return [condition]
-
-
-def joined(parts: list[Node]) -> Node:
-    return parts[0] if len(parts) == 1 else Call("and", tuple(parts), span=span_of(parts[0], parts[-1]))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from osa.engine.formulas import Scope, syntax
 from osa.engine.formulas.syntax import Call, FieldName, Node
-from osa.engine.plan.match import Bound, Partner, conjuncts, joined
+from osa.engine.plan.match import Bound, Partner
 from osa.engine.schema import FieldType, Schema
 from osa.engine.stages.steps import moved_aside
 
@@ -24,14 +24,14 @@ class PairCondition:
         self._sources = self._later | self._earlier
         self._both = replace(scope, schema=Schema(own[source].named(name) for name, source in self._sources.items()))
         self._both.condition(text)
-        self._parts = conjuncts(syntax.parse(text))
+        self._parts = syntax.tests_in(syntax.parse(text))
         self._paired = [part for part in self._parts if True in self._sides(part)]
 
     @property
     def alone(self) -> Node | None:
         """What it asks of the later event alone."""
         parts = [self._plain(part) for part in self._parts if True not in self._sides(part)]
-        return joined(parts) if parts else None
+        return syntax.all_of(parts) if parts else None
 
     @property
     def shared_fields(self) -> list[str]:
@@ -42,7 +42,7 @@ class PairCondition:
     def partner(self, variable: int) -> Partner | None:
         if not self._paired:
             return None
-        condition = self._both.condition(self._text, joined(self._paired))
+        condition = self._both.condition(self._text, syntax.all_of(self._paired))
         earlier, later = (
             {name: source for name, source in side.items() if name in condition.fields}
             for side in (self._earlier, self._later)

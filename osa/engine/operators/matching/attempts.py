@@ -80,9 +80,9 @@ class Attempts:
         """Adds a batch of events, with rows for the chosen ones. A key's lie together, which spares the cache."""
         order = np.sort(slots[chosen] << 32 | chosen) & 0xFFFFFFFF
         first, self._linked_from = self._event_count, self._row_count
-        self._rows, self._times = (grown(each, self._row_count + len(order)) for each in (self._rows, self._times))
+        self._rows, self._times = (_roomy(each, self._row_count + len(order)) for each in (self._rows, self._times))
         self._event_count += len(slots)
-        self._row_of = grown(self._row_of, self._event_count)
+        self._row_of = _roomy(self._row_of, self._event_count)
         self._row_of[first : self._event_count] = -1
         tables = (self._keys, self._rows, self._times, self._row_of)
         self._row_count = match_rows.link(order, slots, times, values, first, self._row_count, *tables)
@@ -114,7 +114,7 @@ class Attempts:
             elif status == match.NO_RUN:
                 if counts[t.RUNS] > _MANY_RUNS and counts[t.RUNS] > 4 * self._row_count:
                     self._sweep_history()
-                self.history = grown(self.history, 2 * int(counts[t.RUNS]) + len(fits))
+                self.history = _roomy(self.history, int(counts[t.RUNS]) * 3 // 2 + len(fits) + 1)
             elif status == match.NO_FOUND and counts[t.FOUND] < MAX_ROWS_AT_ONCE:
                 self._found = grown(self._found, len(self._found) + 1)
             else:
@@ -169,7 +169,7 @@ class Attempts:
         self._counts[t.OLDEST] = self._rows[self._threads[1:, t.START], t.EVENT].min(initial=self._event_count)
 
     def add_keys(self, count: int) -> None:
-        self._keys = grown(self._keys, count)
+        self._keys = _roomy(self._keys, count)
         self._keys[self._key_count : count] = _NEW_KEY
         self._key_count = count
 
@@ -185,7 +185,7 @@ class Attempts:
     def _add_threads(self) -> None:
         old = self._thread_count
         count = self._thread_count = old + old // 4 + _FEW_THREADS
-        self._threads, self._cells = grown(self._threads, count), grown(self._cells, count)
+        self._threads, self._cells = _roomy(self._threads, count), _roomy(self._cells, count)
         self._threads[old:count, t.NEXT] = np.append(np.arange(old + 1, count), 0)
         self._counts[t.FREE] = old
 
@@ -208,6 +208,11 @@ class Attempts:
         self._threads[listed, t.HISTORY] = new_run[self._threads[listed, t.HISTORY]]
         for table, column in ((self.history[: len(runs)], t.PARENT), (rows, t.BEST), (found, t.FOUND_HISTORY)):
             _renumber(table, {column: new_run})
+
+
+def _roomy(table: np.ndarray, size: int) -> np.ndarray:
+    """Grows in leaps: copying these tables is dear, and memory that is never touched costs nothing."""
+    return table if size <= len(table) else grown(table, 3 * size)
 
 
 def _places(kept: np.ndarray, count: int) -> np.ndarray:
