@@ -3,8 +3,9 @@
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
+import pytest
 
-from osa.engine.schema import Schema
+from osa.engine.schema import Field, FieldType, Schema
 from osa.engine.stages import build_plan
 from osa.runner.run import Run
 from osa.runtime.marks import MAX_MARKS, Marking, mark
@@ -66,3 +67,13 @@ def test_a_profile_tells_gaps_levels_and_first_values():
     assert found["fields"]["key"] == {"distinct": 2, "gap": 2, "first": ["a", "b"]}
     assert found["fields"]["rank"].items() >= {"distinct": 6, "gap": None, "high": 9}.items()
     assert profile(SCHEMA.empty(), SCHEMA)["fields"]["key"] == {"distinct": 0, "gap": None, "first": []}
+
+
+@pytest.mark.parametrize("name", ["^a$", "*", "x", "group", "row"])
+def test_a_field_may_have_any_name(name):
+    schema = Schema.of_events([Field(name, FieldType.INTEGER)])
+    frame = pl.DataFrame({name: [1, 2], "event_time": events(ROWS[:2])["event_time"]})
+    tally = Tally(schema, 0, 1)
+    tally.add(frame)
+    assert marks(mark(tally, tally, Marking(y=name, by=[name], group="2"))) == {"2": [(1000, 2, 1000, 1000)]}
+    assert profile(frame, schema)["fields"][name]["distinct"] == 2

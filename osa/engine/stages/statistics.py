@@ -1,6 +1,6 @@
 """Short forms of the summarize stage, each for one statistic."""
 
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -27,7 +27,12 @@ class _Statistic(Keyed):
         with located("field"):
             field = quoted(context.field(self.field, *NUMERIC).name)
         summary = Summary(name=self.type, formula=f"{self.type}({', '.join([field, *self.more_arguments(context)])})")
-        settings = {"by": self.by, "forget_after": self.forget_after, "window": self.window, "fields": [summary]}
+        settings: dict[str, Any] = {
+            "by": self.by,
+            "forget_after": self.forget_after,
+            "window": self.window,
+            "fields": [summary],
+        }
         return Summarize.model_construct(None, **settings).lower(context)
 
     def sentence(self) -> str:
