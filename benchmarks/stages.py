@@ -88,6 +88,11 @@ STAGES: dict[str, list[Stage]] = {
     "sustained": _keyed("sustained", when="amount > 100", **{"for": "1m"}),
     "alarm": _keyed("alarm", clear="amount < 100", **{"raise": "amount > 900"}),
     "cql, GROUP BY": _cql("ISTREAM(SELECT device, avg(value) AS mean FROM input [Range 60] GROUP BY device)"),
+    "cql, GROUP BY with no window": _cql("ISTREAM(SELECT device, sum(amount) AS total FROM input GROUP BY device)"),
+    "cql, Partition By": _cql(
+        "ISTREAM(SELECT device, avg(value) AS mean FROM input [Partition By device Rows 5] GROUP BY device)"
+    ),
+    "cql, top rows": _cql("ISTREAM(SELECT device, value FROM input [Range 60] ORDER BY value DESC ROWS 10)"),
     "cql, join": _cql(
         """ISTREAM(SELECT a.device, a.value, b.value AS earlier
            FROM input [Now] AS a, other [Range 5] AS b WHERE a.device = b.device)"""
