@@ -117,7 +117,7 @@ class Join(Growing):
         self, times: np.ndarray, earlier: np.ndarray, later: np.ndarray, only: frozenset[str] | None = None
     ) -> dict[str, pl.Series]:
         own_first = self._chains.slot_of[earlier] & 1 == _OWN
-        columns = {}
+        columns: dict[str, pl.Series] = {}
         for names, ids in (
             ({name: name for name in self._node.own}, np.where(own_first, earlier, later)),
             (self._node.added, np.where(own_first, later, earlier)),

@@ -31,7 +31,7 @@ class Recall(Keyed):
 
     @property
     def look_back(self) -> int | None:
-        return self.ago and self.ago.micros + DAY * self.ago.follows_calendar
+        return self.ago.micros + DAY * self.ago.follows_calendar if self.ago else None
 
     @property
     def reach(self) -> int | None:

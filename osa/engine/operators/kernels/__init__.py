@@ -6,7 +6,7 @@ Kernels allocate nothing, so their callers make room first.
 
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, cast, get_args
 
 import numba
 import numpy as np
@@ -38,7 +38,8 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 def kernel(function: F) -> F:
     """Compiles a function once, for the types that its parameters are annotated with."""
     parameters = inspect.signature(function).parameters.values()
-    return numba.njit(tuple(get_args(each.annotation)[1] for each in parameters), cache=True, **_OPTIONS)(function)
+    signature = tuple(get_args(each.annotation)[1] for each in parameters)
+    return cast(F, numba.njit(signature, cache=True, **_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
