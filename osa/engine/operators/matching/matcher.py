@@ -3,7 +3,8 @@
 import numpy as np
 import polars as pl
 
-from osa.engine.operators.base import NEVER, Growing, State, check_state, times_of
+from osa.engine.operators import base
+from osa.engine.operators.base import NEVER, Growing, State, times_of
 from osa.engine.operators.held import HeldEvents
 from osa.engine.operators.kernels import match_tables as t
 from osa.engine.operators.kernels import no_ints
@@ -73,15 +74,15 @@ class Matcher(Growing):
         return super().holds_back() or (len(self._attempts.rows) > 0 and (may_grow or self._node.takes_turns))
 
     def tidy(self) -> None:
-        """A large state is not copied while a sample shows that most of its events are still needed."""
+        """A large state is not copied while a sample shows that a good part of its events is still needed."""
         attempts = self._attempts
-        if self.size > _LARGE_BYTES and len(attempts.row_of):
+        if _LARGE_BYTES < self.size < base.MAX_STATE_BYTES // 2 and len(attempts.row_of):
             sample = attempts.row_of[:: 1 + len(attempts.row_of) // _SAMPLE]
             rows = attempts.rows[sample[sample >= 0]]
             needed = attempts.needs(rows, self._slots.forgotten(rows[:, t.SLOT], self._settled_time))
-            if 2 * needed.sum() > len(sample):
-                return check_state(self.size, ADVICE)
-        return super().tidy()
+            if 4 * needed.sum() > len(sample):
+                return
+        super().tidy()
 
     def snapshot(self) -> State:
         forgotten = self._slots.forgotten(np.arange(self._slots.count), self._settled_time)
