@@ -1,5 +1,5 @@
 /** The small picture of what each type of stage does. */
-import { Children, type ReactNode } from "react";
+import { Children, memo, type ReactNode } from "react";
 
 import classes from "./sketch.module.css";
 import {
@@ -134,10 +134,10 @@ const SKETCHES: Record<string, ReactNode> = {
 /** A type with no picture of its own shows events that go in, and some that come out. */
 const ANY = [lane(32), dots(32, [16, 32, 48]), block(66, 20, 28, 24), dots(32, [116, 138], "given")];
 
-export function Sketch({ type }: { type: string }) {
+export const Sketch = memo(function Sketch({ type }: { type: string }) {
   return (
     <svg viewBox="0 0 160 64" className={classes.sketch} aria-hidden>
       {Children.toArray(SKETCHES[type] ?? ANY)}
     </svg>
   );
-}
+});
