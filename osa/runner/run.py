@@ -178,6 +178,8 @@ def later(one: int | None, other: int | None) -> int | None:
 
 
 def warm() -> None:
-    """Compiles or loads the kernels, so that no edit waits for them."""
+    """Compiles or loads the kernels and builds the parsers, so that no edit waits for them."""
+    import_module("osa.engine.formulas.syntax").parse("1")
+    import_module("osa.engine.cql.grammar").parse("SELECT * FROM input")
     for module in _KERNELS:
         import_module(f"osa.engine.operators.{module}")

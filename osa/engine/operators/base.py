@@ -56,10 +56,15 @@ class Growing(Operator):
         """About how many bytes it holds."""
         raise NotImplementedError
 
+    def needed_share(self) -> float:
+        """How much of its state a snapshot would keep, where that is quicker to tell than to try."""
+        return 0.0
+
     def tidy(self) -> None:
         """Call it when nothing is due. It acts once the size has doubled, so its cost follows the events."""
         if (before := self.size) > self._next_tidy + SLACK_BYTES:
-            self.restore(self.snapshot())
+            if before > MAX_STATE_BYTES // 2 or self.needed_share() < 0.4:
+                self.restore(self.snapshot())
             check_state(after := self.size, self.advice)
             factor = 2 if 2 * after < before else 4  # where little was dropped, it waits for longer
             self._next_tidy = min(factor * after, after + MAX_STATE_BYTES // 2)

@@ -72,9 +72,9 @@ class Codes:
             done, self.count = hashing.encode(fingerprints, offsets, text, done, *known, self.count, room, codes)
             if done == len(codes):
                 return codes
-            self._known = grown(self._known, 2 * room)
-            self.offsets = grown(self.offsets, 2 * room + 1)
-            self._table = np.zeros(4 * room, np.int64)
+            self._known = grown(self._known, room + 1)
+            self.offsets = grown(self.offsets, len(self._known) + 1)
+            self._table = np.zeros(2 * len(self._known), np.int64)
             hashing.refill(self._table, self._known[: self.count])
 
 

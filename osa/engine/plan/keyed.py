@@ -113,7 +113,7 @@ class Clustering:
 
 @dataclass(frozen=True, kw_only=True)
 class Best(Summary):
-    """Gives each window's `most` best events. Adds RANK, START and END; with clustering, CLUSTER, DISTANCE and SPREAD."""
+    """Gives each window's `most` best events, with RANK, START and END. Clustering adds CLUSTER, DISTANCE, SPREAD."""
 
     window: windows.Periodic
     most: int = 2**62

@@ -41,7 +41,8 @@ class _Ranking(Keyed):
         return steps.finish({"rank": keyed.RANK, nodes.WINDOW_START: keyed.START, nodes.WINDOW_END: keyed.END})
 
     def sentence(self) -> str:
-        return f"{self.window.words}{self.by_words}: the {self.n} {'lowest' if self._lowest else 'highest'} by {self.field}"
+        best = "lowest" if self._lowest else "highest"
+        return f"{self.window.words}{self.by_words}: the {self.n} {best} by {self.field}"
 
 
 @stage

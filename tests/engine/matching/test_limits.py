@@ -5,7 +5,7 @@ import random
 import pytest
 
 from osa.engine.operators import base
-from osa.engine.operators.matching import attempts, matcher, measures
+from osa.engine.operators.matching import attempts, measures
 from osa.engine.problems import Problem
 from osa.engine.stages import build_plan
 from osa.runner.run import Run
@@ -80,7 +80,6 @@ def test_full_tables_change_no_result(clauses, monkeypatch):
     for module, name in (
         (attempts, "_FEW_THREADS"),
         (attempts, "_MANY_RUNS"),
-        (matcher, "_LARGE_BYTES"),
         (base, "SLACK_BYTES"),
     ):
         monkeypatch.setattr(module, name, 1)

@@ -51,8 +51,9 @@ def grown(array: np.ndarray, size: int, fill: int | None = None) -> np.ndarray:
     """The array, or a longer copy of it, with room for `size` entries. New ones are set to `fill`, if given."""
     if size <= len(array):
         return array
-    # The system hands out zeros without touching memory, and touching it is most of the cost.
-    longer = (np.zeros if fill == 0 else np.empty)((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
+    # Touching memory is most of the cost, so room that need not be filled is taken generously: zeros come untouched.
+    room = max(size, len(array) * (2 if fill else 4))
+    longer = (np.zeros if fill == 0 else np.empty)((room, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     if fill:
         longer[len(array) :] = fill

@@ -11,7 +11,7 @@ from osa.engine.operators.kernels import Bytes, Floats, FloatTable, Int, Ints, I
 
 FIRST, LAST, SUM, MIN, MAX, TEXT_MIN, TEXT_MAX, MOMENTS = range(8)
 COUNT, X, Y, MEAN_X, MEAN_Y, SQUARES_X, SQUARES_Y, PRODUCTS = range(8)
-_SHORT = 6  # a run of this few cells is quicker to add up than to keep track of
+_SHORT = 12  # a run of this few cells is quicker to add up than to keep track of
 
 
 @inlined

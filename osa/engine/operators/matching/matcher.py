@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from osa.engine.operators import base
 from osa.engine.operators.base import NEVER, Growing, State, times_of
 from osa.engine.operators.held import HeldEvents
 from osa.engine.operators.kernels import match_tables as t
@@ -19,7 +18,6 @@ from osa.engine.plan.match import Match
 
 _END_OF_TIME = 2**63 - 1
 _ENOUGH = 2**15  # events: fewer wait for `advance`, so that a step runs the kernel once
-_LARGE_BYTES = 2**24
 _SAMPLE = 256
 
 
@@ -73,16 +71,13 @@ class Matcher(Growing):
         may_grow = any(EXIT in moves and moves != (EXIT,) for moves in self._node.automaton.moves)
         return super().holds_back() or (len(self._attempts.rows) > 0 and (may_grow or self._node.takes_turns))
 
-    def tidy(self) -> None:
-        """A large state is not copied while a sample shows that a good part of its events is still needed."""
+    def needed_share(self) -> float:
+        """Of a sample of its events."""
         attempts = self._attempts
-        if _LARGE_BYTES < self.size < base.MAX_STATE_BYTES // 2 and len(attempts.row_of):
-            sample = attempts.row_of[:: 1 + len(attempts.row_of) // _SAMPLE]
-            rows = attempts.rows[sample[sample >= 0]]
-            needed = attempts.needs(rows, self._slots.forgotten(rows[:, t.SLOT], self._settled_time))
-            if 4 * needed.sum() > len(sample):
-                return
-        super().tidy()
+        sample = attempts.row_of[:: 1 + len(attempts.row_of) // _SAMPLE]
+        rows = attempts.rows[sample[sample >= 0]]
+        needed = attempts.needs(rows, self._slots.forgotten(rows[:, t.SLOT], self._settled_time))
+        return float(needed.sum()) / max(len(sample), 1)
 
     def snapshot(self) -> State:
         forgotten = self._slots.forgotten(np.arange(self._slots.count), self._settled_time)

@@ -68,6 +68,9 @@ class Scattered:
             for keeper, tally in zip(self._keepers, self._node.tallies, strict=True)
         ]
 
+    def needed_share(self) -> float:
+        return len(self._rows.present()) / max(self._rows.count, 1)
+
     def snapshot(self) -> tuple[np.ndarray, State]:
         rows = self._rows.present()
         return self._slot_of[rows], {"rows": self._rows.as_gains(rows)}

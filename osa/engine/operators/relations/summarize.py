@@ -52,6 +52,9 @@ class Summarize(Holding):
         self.tidy()
         return stamped(node.schema, keys, times[changed], signs).hstack(results)
 
+    def needed_share(self) -> float:
+        return self._members.needed_share() if isinstance(self._members, Scattered) else 0.0
+
     def snapshot(self) -> State:
         sizes, latest = self._sizes.totals, self._sizes.latest_entries
         groups = np.flatnonzero(sizes if len(self._node.by) else latest >= 0)

@@ -59,6 +59,9 @@ class Window(Holding):
         entering = self._enters[self._entered] if self._entered < self._held.count else _FOR_EVER
         return int(min(entering, self._due[self._expired]))
 
+    def needed_share(self) -> float:
+        return np.count_nonzero(self._leaves[: self._held.count] > self.clock) / max(self._held.count, 1)
+
     def snapshot(self) -> State:
         rows = np.flatnonzero(self._leaves[: self._held.count] > self.clock)
         state = {"clock": pl.DataFrame({"clock": [self.clock], "serials": [self._serials]})}

@@ -42,6 +42,24 @@ class Accumulator(ABC):
         """Takes on a snapshot, whose cells are already in the chains."""
 
 
+class Length(Accumulator):
+    """Counts events where each has a cell of its own, which takes no state."""
+
+    size = 0
+
+    def add(self, slots: np.ndarray, cells: np.ndarray, arguments: list[pl.Series]) -> None:
+        pass
+
+    def over(self, runs: Runs) -> pl.Series:
+        return pl.Series(self.chains.rank[runs.lasts] - self.chains.rank[runs.firsts] + 1)
+
+    def snapshot(self, runs: Runs, renumbered: np.ndarray) -> pl.DataFrame:
+        return pl.DataFrame()
+
+    def restore(self, state: pl.DataFrame) -> None:
+        pass
+
+
 def numbers(values: np.ndarray) -> pl.Series:
     """These floats, with null for what could not be computed."""
     return pl.Series(np.where(np.isfinite(values), values, np.nan), nan_to_null=True)

@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from osa.engine.operators.base import State, times_of
-from osa.engine.operators.summaries.cells import CellOperator, padded
+from osa.engine.operators.summaries.accumulator import Accumulator, Length
+from osa.engine.operators.summaries.cells import CellOperator, accumulator_for, padded
 from osa.engine.operators.summaries.chains import Runs
 from osa.engine.plan import nodes, windows
 from osa.engine.schema import EVENT_TIME
@@ -42,13 +43,20 @@ class PerEventSummary(CellOperator):
         self.clock = max(self.clock, clock)
 
     def needed(self) -> np.ndarray:
-        chains, window = self.chains, self.node.window
-        if isinstance(window, windows.Sliding):
-            cells = np.flatnonzero(chains.since[: chains.count] > self.clock - window.size.micros)
-        else:
-            cells = np.flatnonzero(np.arange(chains.count) >= chains.cursor[chains.slot_of[: chains.count]])
-        cells = cells[~self.slots.forgotten(chains.slot_of[cells], self.clock)]
-        return cells[_by_slot(chains.slot_of[cells])]
+        cells = self._in_windows()
+        return cells[_by_slot(self.chains.slot_of[cells])]
+
+    def needed_share(self) -> float:
+        if isinstance(self.node.window, windows.Running):
+            return self.slots.count / self.chains.count if self.forget_after is None else 0.0
+        return len(self._in_windows()) / self.chains.count
+
+    def new_accumulators(self) -> list[Accumulator]:
+        merges = isinstance(self.node.window, windows.Running)
+        return [
+            accumulator_for(tally, self.chains) if merges or tally.arguments else Length(tally, self.chains)
+            for tally in self.node.tallies
+        ]
 
     def snapshot(self) -> State:
         if not isinstance(self.node.window, windows.Running):
@@ -60,6 +68,14 @@ class PerEventSummary(CellOperator):
         run_of_slot = np.full(len(chains.head), -1)
         run_of_slot[slots] = np.arange(len(slots))
         return self.saved(Runs(slots, heads, chains.tail[slots]), run_of_slot[chains.slot_of[: chains.count]])
+
+    def _in_windows(self) -> np.ndarray:
+        chains, window = self.chains, self.node.window
+        if isinstance(window, windows.Sliding):
+            cells = np.flatnonzero(chains.since[: chains.count] > self.clock - window.size.micros)
+        else:
+            cells = np.flatnonzero(np.arange(chains.count) >= chains.cursor[chains.slot_of[: chains.count]])
+        return cells[~self.slots.forgotten(chains.slot_of[cells], self.clock)]
 
     def _firsts(self, slots: np.ndarray, cells: np.ndarray) -> np.ndarray:
         chains, window = self.chains, self.node.window
