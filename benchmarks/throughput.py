@@ -61,7 +61,7 @@ def decoded_rate(query: Query, events: Path, runs: int) -> float:
 
 
 def file_rate(timer: Timer, count: int, runs: int, *measured: float) -> tuple[float, float]:
-    """Events a second, and the seconds of start-up that were subtracted. `measured` are runs over all events, done already."""
+    """Events a second, and the seconds of start-up that were subtracted. `measured` are full runs done already."""
     start_up = median(timer(events_file(WORK, START_UP_EVENTS)) for _ in range(runs))
     seconds = median([*measured, *(timer(events_file(WORK, count)) for _ in range(runs - len(measured)))])
     if seconds <= start_up:
