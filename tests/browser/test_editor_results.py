@@ -54,7 +54,7 @@ def test_the_table_works_by_keyboard_and_sorts(editor, api):
     editor.shows("amount", "40.00", "30.00", "20.50", "10.00", "")
     editor.cell("South").focus()
     editor.page.keyboard.press("Enter")
-    expect(editor.page.get_by_role("menu")).to_be_visible()
+    expect(editor.page.locator("[role=menu]:focus-within")).to_be_visible()
     editor.page.keyboard.press("ArrowDown")
     expect(editor.page.get_by_role("menuitem", name="Keep only “South”")).to_be_focused()
     editor.page.keyboard.press("Enter")
