@@ -64,6 +64,11 @@ class Editor:
         self.page.get_by_role("menuitem", name=re.compile(f"^{re.escape(start)}")).click()
         expect(self.page.get_by_role("menu")).to_have_count(0)
 
+    def key_in_menu(self, key):
+        """A menu takes the focus a moment after it opens."""
+        expect(self.page.locator("[role=menu]:focus-within")).to_be_visible()
+        self.page.keyboard.press(key)
+
     def box(self, label):
         return self.page.get_by_role("combobox", name=label, exact=True).last
 

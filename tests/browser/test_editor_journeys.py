@@ -100,7 +100,7 @@ def test_a_moving_table_holds_still_while_it_is_read(module_server, open_page):
     expect(editor.cell("129")).to_be_visible()
 
     editor.cell("127").click()
-    page.keyboard.press("Escape")
+    editor.key_in_menu("Escape")
     api.post_events(stream, [{"n": 130}])
     editor.says("1 new row waiting")
     assert editor.column("n")[-1] == "129"

@@ -139,7 +139,7 @@ def test_a_viewer_sees_everything_and_changes_nothing(module_server, open_page, 
         expect(editor.button(name)).to_have_count(0)
     editor.cell("South").click()
     expect(editor.page.get_by_role("menuitem")).to_have_text(["Copy the value"])
-    editor.page.keyboard.press("Escape")
+    editor.key_in_menu("Escape")
     editor.tab("Chart")
     editor.page.get_by_role("radiogroup", name="Type of chart").locator("label", has_text="Bar").click()
     expect(editor.page.get_by_role("img", name="bar chart")).to_be_visible()
