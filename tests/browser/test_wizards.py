@@ -44,6 +44,7 @@ def attach(page, text, encoding="utf-8"):
     page.locator("input[type=file]").set_input_files(
         {"name": "data.csv", "mimeType": "", "buffer": text.encode(encoding)}
     )
+    expect(page.get_by_text("Uploaded", exact=True)).to_be_visible()  # the form below it moves as that appears
 
 
 def drop(page, name, text):

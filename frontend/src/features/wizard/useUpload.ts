@@ -1,5 +1,6 @@
 // Sends a file to the server, with progress, and lets the user cancel.
 import { useEffect, useEffectEvent, useState } from "react";
+import { flushSync } from "react-dom";
 import { postFile } from "@/lib/api/client";
 import type { Upload } from "@/lib/api/types";
 import { useFileDrop } from "@/lib/useFileDrop";
@@ -26,8 +27,11 @@ export function useUpload(first: File | undefined, wanted: boolean, onDone: (upl
     const sending = new AbortController();
     postFile<Upload>("uploads/", file, setShare, sending.signal).then(
       (upload) => {
-        done(upload);
-        setFile(undefined);
+        // Drawn at once, or a setting typed in between would be saved over the file's path.
+        flushSync(() => {
+          done(upload);
+          setFile(undefined);
+        });
       },
       (reason: unknown) => {
         if (sending.signal.aborted) return;
