@@ -16,10 +16,10 @@ from osa.engine.durations import Duration
 from osa.engine.problems import Problem, located
 from osa.engine.schema import FieldType, Schema
 from osa.engine.stages import referenced, rename_reference
+from osa.engine.stages.planner import MAX_STAGES
 
 SOURCE = "source"  # the name space that these kinds share
 SOURCE_KINDS = ("stream", "reference", "exploration")
-MAX_STAGES = 200
 Use = tuple[str, str]  # a name space and a name in it
 
 
